@@ -1,0 +1,1 @@
+"""Exact rough-set reasoning: reducts, the core, minimal rules and consistent blocks."""
