@@ -1,0 +1,25 @@
+"""Decision tables: their columns, the readers of files, and discretisation."""
+
+from rslogic.table.column import DONT_CARE, LOST, Column
+from rslogic.table.decision_table import DecisionTable
+from rslogic.table.interval import Cuts, Interval
+from rslogic.table.roles import DECLARED, Decision
+from rslogic.table.source import Source
+from rslogic.table.values import match_codes, same_value, value_from_json, value_key, value_to_json
+
+__all__ = [
+    "DECLARED",
+    "DONT_CARE",
+    "LOST",
+    "Column",
+    "Cuts",
+    "Decision",
+    "DecisionTable",
+    "Interval",
+    "Source",
+    "match_codes",
+    "same_value",
+    "value_from_json",
+    "value_key",
+    "value_to_json",
+]

@@ -1,0 +1,206 @@
+"""The decision table."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
+
+from rslogic.errors import InputError, OptionError, import_extra
+from rslogic.table import objects
+from rslogic.table.column import Column
+from rslogic.table.interval import Cuts
+from rslogic.table.limits import check_size
+from rslogic.table.notes import notes_on
+from rslogic.table.roles import (
+    DECLARED,
+    Decision,
+    Names,
+    assign_roles,
+    check_decided,
+    check_distinct,
+    locate,
+)
+from rslogic.table.source import Source, counted, listed
+
+
+@dataclass(frozen=True, repr=False)
+class DecisionTable:
+    """Rows described by condition attributes and, usually, a decision that is never missing.
+
+    Build one with `read_table`, `from_rows` or `from_frame`. Rows are known by position from 0.
+    """
+
+    conditions: tuple[Column, ...]
+    target: Column | None = None
+    source: Source | None = field(default=None, compare=False)
+    cuts: Cuts = field(default_factory=dict, hash=False)
+    size: int = -1  # the number of rows; needed only by a table with no column at all
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "conditions", tuple(self.conditions))
+        object.__setattr__(self, "cuts", MappingProxyType(dict(self.cuts)))
+        lengths = {len(column) for column in self.columns} or {max(self.size, 0)}
+        if len(lengths) > 1:
+            raise InputError("the columns of a table must all have the same number of rows")
+        object.__setattr__(self, "size", lengths.pop())
+        check_distinct(column.name for column in self.columns)
+        if self.target is not None:
+            check_decided(self.target, "drop_undecided=True")
+
+    @classmethod
+    def from_rows(
+        cls,
+        rows: Iterable[Any],
+        columns: Iterable[Any],
+        decision: Decision = DECLARED,
+        *,
+        drop: Names = (),
+        na: Iterable[Any] = (),
+        drop_undecided: bool = False,
+    ) -> "DecisionTable":
+        """A table of Python values, which keep their types. None and NaN are missing.
+
+        `na` lists other values that mean missing; "*" among them means do-not-care.
+        """
+        labels = list(columns)
+        names = [str(label) for label in labels]
+        cells = objects.transpose(rows, labels)
+        return _assemble(
+            lambda at: objects.column_from_cells(names[at], cells[at]),
+            assign_roles(names, decision, drop),
+            na,
+            drop_undecided,
+        )
+
+    @classmethod
+    def from_frame(
+        cls,
+        frame: Any,
+        decision: Decision = DECLARED,
+        *,
+        drop: Names = (),
+        na: Iterable[Any] = (),
+        drop_undecided: bool = False,
+    ) -> "DecisionTable":
+        """A table from a pandas, Polars or Arrow frame; otherwise as `from_rows`."""
+        series = objects.frame_series(frame)
+        return _assemble(
+            lambda at: objects.column_from_series(series[at]),
+            assign_roles([str(each.name) for each in series], decision, drop),
+            na,
+            drop_undecided,
+        )
+
+    @property
+    def attributes(self) -> tuple[str, ...]:
+        """The names of the condition attributes, in column order."""
+        return tuple(column.name for column in self.conditions)
+
+    @property
+    def decision(self) -> str | None:
+        """The name of the decision, if there is one."""
+        return None if self.target is None else self.target.name
+
+    @property
+    def columns(self) -> tuple[Column, ...]:
+        """The conditions, then the decision."""
+        return self.conditions if self.target is None else (*self.conditions, self.target)
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.conditions, self.target, self.source, dict(self.cuts), self.size)
+
+    def __repr__(self) -> str:
+        names = f" ({listed([repr(name) for name in self.attributes], 5)})" * bool(self.conditions)
+        decision = "no decision" if self.target is None else f"decision {self.decision!r}"
+        return (
+            f"<DecisionTable: {counted(len(self), 'row')}, "
+            f"{counted(len(self.conditions), 'attribute')}{names}, {decision}>"
+        )
+
+    def positions(self, names: str | Iterable[str]) -> list[int]:
+        """The positions in `conditions` of the named attributes, in the order given."""
+        wanted = (
+            list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
+        )
+        if self.target is not None and self.decision in wanted:
+            raise OptionError(f"{self.decision!r} is the decision, not a condition attribute")
+        return locate(wanted, self.attributes, by_number=False)
+
+    def take(self, rows: Iterable[int]) -> "DecisionTable":
+        """The table of the rows at those positions (or under a boolean mask), in that order."""
+        index = np.asarray(rows if isinstance(rows, np.ndarray) else list(rows))
+        if index.dtype == bool and index.shape == (len(self),):
+            index = np.flatnonzero(index)
+        if index.size and (
+            index.dtype.kind not in "iu"
+            or index.ndim != 1
+            or not 0 <= index.min() <= index.max() < len(self)
+        ):
+            raise OptionError(f"rows are known by their positions, from 0 to {len(self) - 1}")
+        index = index.astype(np.intp)
+        conditions = tuple(column.take(index) for column in self.conditions)
+        target = None if self.target is None else self.target.take(index)
+        return replace(self, conditions=conditions, target=target, size=len(index))
+
+    def select(self, names: str | Iterable[str]) -> "DecisionTable":
+        """The table of those attributes, in the order given, with the same decision."""
+        conditions = tuple(self.conditions[at] for at in dict.fromkeys(self.positions(names)))
+        cuts = {each.name: self.cuts[each.name] for each in conditions if each.name in self.cuts}
+        return replace(self, conditions=conditions, cuts=cuts)
+
+    def rows(self) -> list[tuple[Any, ...]]:
+        """Each row as a tuple of values, the decision last, with None for a missing cell."""
+        return list(zip(*(each.cells() for each in self.columns), strict=True)) or [()] * len(self)
+
+    def to_frame(self) -> Any:
+        """The table as a pandas frame, the decision last."""
+        pandas = import_extra("pandas", "pandas")
+        return pandas.DataFrame(
+            {column.name: _series(pandas, column) for column in self.columns},
+            index=range(len(self)),
+        )
+
+    def notes(self) -> list[str]:
+        """What a user should know about the columns before trusting an answer."""
+        return notes_on(self.conditions)
+
+
+def _series(pandas: Any, column: Column) -> Any:
+    # Left to infer, pandas would round large integers to floats beside a gap or a float.
+    types = set(map(type, column.values))
+    if types == {int} and column.missing:
+        return pandas.array(column.cells())
+    return pandas.Series(column.cells(), dtype=object if len(types) > 1 else None)
+
+
+def _assemble(
+    build: Callable[[int], Column],
+    roles: tuple[list[int], int | None],
+    na: Iterable[Any],
+    drop_undecided: bool,
+) -> DecisionTable:
+    marks = [na] if isinstance(na, str) or not isinstance(na, Iterable) else list(na)
+    conditions = [objects.mark_missing(build(at), marks) for at in roles[0]]
+    target = None if roles[1] is None else objects.mark_missing(build(roles[1]), marks)
+    return make_table(conditions, target, drop_undecided)
+
+
+def make_table(
+    conditions: Sequence[Column], target: Column | None, drop_undecided: bool
+) -> DecisionTable:
+    """A user's table: within the limits, with a row at least."""
+    if drop_undecided and target is not None and target.missing:
+        decided = np.flatnonzero(target.codes >= 0)
+        if not len(decided):
+            raise InputError(f"no rows are left: the decision {target.name!r} is missing in all")
+        conditions, target = [column.take(decided) for column in conditions], target.take(decided)
+    table = DecisionTable(tuple(conditions), target)
+    if not len(table):
+        raise InputError("the table has no rows")
+    check_size(len(table), len(table.columns))
+    return table

@@ -1,0 +1,26 @@
+"""The value of a discretised cell."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from math import inf
+from numbers import Real
+
+Cuts = Mapping[str, tuple[float, ...]]
+
+
+@dataclass(frozen=True, order=True, slots=True)
+class Interval:
+    """The numbers from `low` up to, but not including, `high`. An infinite end sets no bound."""
+
+    low: float = -inf
+    high: float = inf
+
+    def __contains__(self, x: object) -> bool:
+        if isinstance(x, bool) or not isinstance(x, Real | Decimal) or x != x:
+            return False
+        return not x < self.low and (x < self.high or self.high == inf)
+
+    def __str__(self) -> str:
+        low, high = (str(end).removesuffix(".0") for end in (self.low, self.high))
+        return f"{'(' if self.low == -inf else '['}{low}, {high})"

@@ -1,0 +1,44 @@
+"""Columns that are read exactly as given, but perhaps not as meant."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from rslogic.table.column import Column
+from rslogic.table.numerals import parse_number
+from rslogic.table.source import listed
+
+FEW = 8  # below this many values, a column's look says little
+
+
+def notes_on(columns: Sequence[Column]) -> list[str]:
+    notes = []
+    if unique := [repr(column.name) for column in columns if _is_nearly_unique(column)]:
+        subject = "column {} is" if len(unique) == 1 else "columns {} are"
+        notes.append(
+            f"{subject.format(listed(unique))} different in nearly every row, which alone tells "
+            "the rows apart; leave out an id with --drop, or bin a measurement with --discretize"
+        )
+    for column in columns:
+        if words := _words_among_numbers(column):
+            notes.append(
+                f"column {column.name!r} is compared as text, since it holds {listed(words)} among "
+                "its numbers; if that marks a missing cell, list it with --na"
+            )
+    return notes
+
+
+def _is_nearly_unique(column: Column) -> bool:
+    known = len(column) - column.missing
+    return len(column.values) >= max(FEW, 0.9 * known) and 2 * known >= len(column)
+
+
+def _words_among_numbers(column: Column) -> list[str]:
+    if column.numeric or len(column.values) < FEW + 2:
+        return []
+    words = (
+        value
+        for value in column.values
+        if not isinstance(value, str) or parse_number(value, padded=True) is None
+    )
+    first = list(islice(words, 3))
+    return [repr(word) for word in first] if len(first) < 3 else []

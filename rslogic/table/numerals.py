@@ -1,0 +1,61 @@
+"""Which texts spell numbers."""
+
+import re
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from math import isinf
+
+EXACT = 2**53  # floats hold every integer below this
+
+Number = int | float
+
+_NUMBER = re.compile(r"[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|inf|infinity)", re.A | re.I)
+_ZERO_PADDED = re.compile(r"[+-]?0\d")
+_GROUPED = {
+    mark: re.compile(
+        rf"[+-]?[1-9]\d{{0,2}}([{other} '\xa0\u202f\u2019])\d{{3}}(\1\d{{3}})*([{mark}]\d*)?"
+    )
+    for mark, other in (".,", ",.")
+}
+
+
+def parse_number(text: str, *, padded: bool = False) -> Number | None:
+    """The number that `text` spells, whole numbers as int. `007` is a label unless `padded`."""
+    text = text.replace("\N{MINUS SIGN}", "-")
+    if not _NUMBER.fullmatch(text) or (not padded and _ZERO_PADDED.match(text)):
+        return None
+    value = float(text)
+    if abs(value) < EXACT:
+        return int(value) if value.is_integer() else value
+    if isinf(value):
+        return value if text[-1].isalpha() else None  # 1e999 is not 2e999
+    return value if "e" in text.lower() else int(Decimal(text))
+
+
+def parse_numbers(texts: Sequence[str], decimal: str) -> list[Number] | None:
+    """All of `texts` as numbers with that decimal mark and any grouping of thousands, or None."""
+    grouped = _GROUPED[decimal].fullmatch
+
+    def parse(text: str) -> Number | None:
+        if match := grouped(text):
+            text = text.replace(match[1], "")
+        elif ("," if decimal == "." else ".") in text:
+            return None
+        return parse_number(text.replace(",", "."))
+
+    return parse_all(texts, parse)
+
+
+def parse_all(texts: Sequence[str], parse: Callable[[str], Number | None]) -> list[Number] | None:
+    numbers = []
+    for text in texts:
+        number = parse(text)
+        if number is None:
+            return None
+        numbers.append(number)
+    return numbers
+
+
+def parse_either_mark(text: str) -> Number | None:
+    """As `parse_number`, with a point or a comma for the decimal mark."""
+    return parse_number(text.replace(",", "."))

@@ -1,0 +1,60 @@
+"""The record of how a file was read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Sequence[object], most: int = 8) -> str:
+    """The first few items, and how many more there are."""
+    rest = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(map(str, items[:most])) + rest
+
+
+@dataclass(frozen=True)
+class Source:
+    """How a file was read: every choice that the reader made for the user."""
+
+    name: str
+    format: str
+    encoding: str | None = None
+    delimiter: str | None = None
+    sheet: str | None = None
+    header: bool = True
+    title_lines: tuple[int, ...] = ()  # skipped above the header, numbered from 1
+    missing: dict[str, int] = field(default_factory=dict)  # cells by mark
+    dropped_columns: tuple[str, ...] = ()
+    dropped_rows: tuple[int, ...] = ()  # for want of a decision; positions from 0 in the file
+
+    def summary(self) -> str:
+        """One line for the user to check."""
+        how = [self.format]
+        if self.sheet is not None:
+            how.append(repr(self.sheet))
+        if self.encoding:
+            how.append(self.encoding)
+        if self.delimiter:
+            words = {mark: word for word, mark in DELIMITERS.items()}
+            how.append(f"{words.get(self.delimiter, repr(self.delimiter))}-separated")
+        if not self.header:
+            how.append("no header")
+        parts = [", ".join(how)]
+        if self.title_lines:
+            parts.append(f"skipped above the header: line {listed(self.title_lines)}")
+        if self.missing:
+            marks = [f"{n:,} {repr(mark) if mark else 'empty'}" for mark, n in self.missing.items()]
+            parts.append(f"{counted(sum(self.missing.values()), 'missing cell')} ({listed(marks)})")
+        if self.dropped_columns:
+            parts.append(f"left out: {listed([repr(name) for name in self.dropped_columns])}")
+        if self.dropped_rows:
+            parts.append(
+                f"dropped {counted(len(self.dropped_rows), 'row')} with no decision "
+                f"({listed([row + 1 for row in self.dropped_rows])}), "
+                "so row numbers count only the rows kept"
+            )
+        return "; ".join(parts)
