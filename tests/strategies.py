@@ -74,7 +74,7 @@ def tables(draw, max_rows=8, max_attributes=5, missing=True, decision=True):
 
 @st.composite
 def formulas(draw, max_variables=8, max_clauses=10):
-    """Positive CNFs as lists of non-empty frozensets of positions; not absorbed, maybe no clause."""
+    """Positive CNFs as lists of non-empty frozensets of positions; not absorbed, maybe empty."""
     rng = draw(st.randoms(use_true_random=True))
     variables = range(draw(_sizes(1, max_variables)))
     longest = rng.randint(min(2, len(variables)), len(variables))

@@ -1,6 +1,16 @@
-"""The definitions, naively: the yardstick that the fast code is tested against."""
+"""The definitions, naively: the yardstick that the fast code is tested against.
 
+It uses raw cells, sets and fractions, shares no code with the rest of the library, and takes
+exponential time, so it suits tables of about ten rows and attributes. The notions of covering
+rough sets are in `reference.covering`.
+"""
+
+from rslogic.reference import covering
+from rslogic.reference.cliques import blocks, description
+from rslogic.reference.heuristics import HEURISTICS, evidence_order, greedy
+from rslogic.reference.induction import RULE_METHODS, Rule, measure_rule, rules
 from rslogic.reference.logic import minimal_sets, prime_implicants, subsets
+from rslogic.reference.measurement import MEASURES, measures
 from rslogic.reference.reduction import KINDS, core, keeps, reducts
 from rslogic.reference.relations import (
     SEMANTICS,
@@ -11,26 +21,40 @@ from rslogic.reference.relations import (
     is_equivalence,
     positive_region,
     representatives,
+    shares,
     tolerance_class,
     tolerance_classes,
     universe,
 )
 
 __all__ = [
+    "HEURISTICS",
     "KINDS",
+    "MEASURES",
+    "RULE_METHODS",
     "SEMANTICS",
+    "Rule",
     "Table",
     "approximate",
+    "blocks",
     "core",
+    "covering",
+    "description",
     "distributions",
+    "evidence_order",
     "generalized_decisions",
+    "greedy",
     "is_equivalence",
     "keeps",
+    "measure_rule",
+    "measures",
     "minimal_sets",
     "positive_region",
     "prime_implicants",
     "reducts",
     "representatives",
+    "rules",
+    "shares",
     "subsets",
     "tolerance_class",
     "tolerance_classes",
