@@ -1,6 +1,6 @@
 """The greedy ways to one sufficient set of attributes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import partial
 
@@ -32,6 +32,11 @@ _MEASURED = {
     "relation": ("relation_function", 1),
     "mbar": ("metric", -1),
     "posbar": ("dependency", 1),
+}
+# What the other two compare, row by row, with its value on all attributes.
+_COMPARED: dict[str, Callable[[Table, list[int] | None, str], Mapping[int, object]]] = {
+    "gdbar": generalized_decisions,
+    "dfbar": distributions,
 }
 
 Score = Callable[[list[int]], Fraction | int]
@@ -75,7 +80,7 @@ def _score(table: Table, method: str, missing: str, attributes: list[int]) -> Fr
     if method in _MEASURED:
         name, sign = _MEASURED[method]
         return sign * (measures(table, attributes, missing)[name] or 0)
-    view = {"gdbar": generalized_decisions, "dfbar": distributions}[method]
+    view = _COMPARED[method]
     now, goal = view(table, attributes, missing), view(table, None, missing)
     return sum(now[x] == goal[x] for x in goal)
 

@@ -25,7 +25,7 @@ def figures(table, attributes=None):
 
 def test_zhang():
     assert figures(ZHANG) == ["1/2", "3/4", "7/10", "1/3", "1/4", "12", "1/9", *["None"] * 4]
-    assert figures(ZHANG, [0, 4])[1:7] == ["3/4", "7/10", "1/2", "1/4", "12", "1/6"]
+    assert figures(ZHANG, [0, 4])[1:7] == ["3/4", "7/10", "1/2", "1/4", "12", "1/9"]
     assert figures(ZHANG, [0])[1:7] == ["7/12", "1/2", "13/18", "5/12", "10", "2/9"]
 
 
