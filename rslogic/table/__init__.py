@@ -3,6 +3,7 @@
 from rslogic.table.column import DONT_CARE, LOST, Column
 from rslogic.table.decision_table import DecisionTable
 from rslogic.table.interval import Cuts, Interval
+from rslogic.table.readers.read import FORMATS, read_table
 from rslogic.table.roles import DECLARED, Decision
 from rslogic.table.source import Source
 from rslogic.table.values import match_codes, same_value, value_from_json, value_key, value_to_json
@@ -10,6 +11,7 @@ from rslogic.table.values import match_codes, same_value, value_from_json, value
 __all__ = [
     "DECLARED",
     "DONT_CARE",
+    "FORMATS",
     "LOST",
     "Column",
     "Cuts",
@@ -18,6 +20,7 @@ __all__ = [
     "Interval",
     "Source",
     "match_codes",
+    "read_table",
     "same_value",
     "value_from_json",
     "value_key",

@@ -1,0 +1,133 @@
+"""From a raw column to its values: the one place that says what a cell's text means.
+
+All of it works on a column's distinct texts, never on its rows.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from rslogic.errors import InputError
+from rslogic.table.column import DONT_CARE, LOST, Column, pack, rank_numbers
+from rslogic.table.limits import check_limit
+from rslogic.table.numerals import (
+    EXACT,
+    Number,
+    parse_all,
+    parse_either_mark,
+    parse_number,
+    parse_numbers,
+)
+from rslogic.table.readers.raw import Attribute, RawColumn, RawTable
+from rslogic.table.readers.tokens import unquote
+from rslogic.table.roles import tidy
+
+
+def build_column(table: RawTable, at: int, case: str | None) -> tuple[Column, Counter[str]]:
+    """The column at a position, and how many of its cells each missing mark stands in."""
+    attribute, raw = table.attributes[at], table.columns[at]
+    check_limit("characters in a cell", max(map(len, raw.texts), default=0))
+    texts = list(map(tidy, raw.texts))
+    known = [slot for slot, text in enumerate(texts) if text not in table.marks]
+    cells = [texts[slot] for slot in known]
+    if table.quotes:
+        cells = [unquote(cell, table.quotes) for cell in cells]
+
+    lookup = np.zeros(len(texts) + 1, np.int32)  # the last is for rows that are in raw.numbers
+    missing: Counter[str] = Counter()
+    for slot, text in enumerate(texts if len(known) < len(texts) else ()):
+        if text in table.marks:
+            lookup[slot] = DONT_CARE if text == "*" else LOST
+            missing[text] += int(np.count_nonzero(raw.index == slot))
+
+    numbers = _as_numbers(attribute, cells, table.decimal)
+    if numbers is None:
+        _check_declared(attribute, cells, known, raw)
+        values, lookup[known] = _rank_symbols(attribute, cells, case)
+    elif raw.numbers is None:
+        values, lookup[known] = _rank(_one_type(numbers), sorted)
+    else:
+        array, ranks = rank_numbers(np.concatenate([np.array(numbers, float), raw.numbers]))
+        values = pack(array.astype(np.int64) if (array == array.round()).all() else array)
+        lookup[known] = ranks[: len(known)]
+    codes = lookup.take(raw.index)
+    if raw.numbers is not None:
+        codes[raw.index < 0] = ranks[len(known) :]
+    numeric = numbers is not None and (len(values) > 0 or attribute.type == "numeric")
+    return Column(attribute.name, codes, values, numeric), missing
+
+
+def _rank(cells: Sequence[Any], order: Any) -> tuple[Sequence[Any], list[int]]:
+    values = tuple(order(set(cells)))
+    code = {value: at for at, value in enumerate(values)}
+    return values, [code[cell] for cell in cells]
+
+
+def _one_type(numbers: list[Number]) -> list[Number]:
+    """Floats throughout if any is a fraction, but for integers that a float cannot hold."""
+    if all(isinstance(number, int) for number in numbers):
+        return numbers
+    return [float(number) if abs(number) < EXACT else number for number in numbers]
+
+
+def _as_numbers(attribute: Attribute, cells: list[str], decimal: str | None) -> list[Number] | None:
+    if attribute.type == "numeric":
+        return parse_all(cells, partial(parse_number, padded=True))
+    if attribute.type is not None:
+        return None
+    if decimal != "," and (plain := parse_all(cells, parse_number)) is not None:
+        return plain
+    point, comma = parse_numbers(cells, "."), parse_numbers(cells, ",")
+    if point is None and comma is None:
+        return parse_all(cells, parse_either_mark)
+    if point is None or comma is None:
+        return comma if point is None else point
+    if decimal is None and point != comma:
+        text, a, b = next(
+            each for each in zip(cells, point, comma, strict=True) if each[1] != each[2]
+        )
+        raise InputError(
+            f"{text!r} in column {attribute.name!r} may be {a} or {b}; "
+            "say which with --decimal point or --decimal comma"
+        )
+    return comma if decimal == "," else point
+
+
+def _check_declared(
+    attribute: Attribute, cells: list[str], known: list[int], raw: RawColumn
+) -> None:
+    if attribute.type == "numeric":
+        wrong, declared = [parse_number(cell, padded=True) is None for cell in cells], "a number"
+    elif attribute.type == "nominal":
+        allowed = set(attribute.values)
+        wrong, declared = [cell not in allowed for cell in cells], "among its declared values"
+    else:
+        return
+    if any(wrong):
+        at = wrong.index(True)
+        raise InputError(
+            f"{cells[at]!r:.60} in row {np.argmax(raw.index == known[at]) + 1} of column "
+            f"{attribute.name!r} is not {declared}; if it marks a missing cell, list it with --na"
+        )
+
+
+def _rank_symbols(
+    attribute: Attribute, cells: list[str], case: str | None
+) -> tuple[Sequence[Any], list[int]]:
+    declared: Sequence[str] = attribute.values
+    if case == "fold":
+        cells, declared = [cell.casefold() for cell in cells], [v.casefold() for v in declared]
+    elif case is None and attribute.type in (None, "symbolic"):
+        spelling: dict[str, str] = {}
+        for cell in cells:
+            if (other := spelling.setdefault(cell.casefold(), cell)) != cell:
+                raise InputError(
+                    f"column {attribute.name!r} holds both {other!r:.60} and {cell!r:.60}; use "
+                    "--case fold if they are one value, or --case keep if they are two"
+                )
+    if attribute.type == "nominal":
+        return _rank(cells, lambda used: filter(used.__contains__, dict.fromkeys(declared)))
+    return _rank(cells, sorted)

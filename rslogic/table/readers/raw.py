@@ -1,0 +1,95 @@
+"""What every format's reader takes and gives."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count, islice
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rslogic.errors import InputError
+from rslogic.table.limits import check_size
+from rslogic.table.source import counted
+
+MISSING_MARKS = ("", "?", "*", "NA", "N/A", "n/a", "NaN", "nan", "#N/A")
+
+Line = tuple[int, list[str]]  # a line's number from 1, and its cells
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the user said about the file."""
+
+    header: bool | None = None
+    delimiter: str | None = None
+    decimal: str | None = None
+    sheet: str | int | None = None
+    na: frozenset[str] | None = None
+
+    def marks(self, own: Iterable[str] | None = None) -> frozenset[str]:
+        """The missing marks: `na` replaces the usual ones, but adds to a format's `own`."""
+        if own is not None:
+            return frozenset(own) | (self.na or frozenset())
+        return frozenset(MISSING_MARKS) if self.na is None else self.na
+
+
+@dataclass
+class RawColumn:
+    """A column as spelt in the file: its distinct texts, and each row's position among them.
+
+    A long column of measurements has too many texts to keep. Its plain numbers are parsed in
+    bulk and stand in `numbers`, in row order, for the rows whose index is -1.
+    """
+
+    texts: list[str]
+    index: NDArray[np.signedinteger[Any]]
+    numbers: NDArray[np.float64] | None = None
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """What a file declares of a column."""
+
+    name: str
+    type: Literal["numeric", "symbolic", "string", "nominal"] | None = None
+    values: tuple[str, ...] = ()  # of a nominal attribute
+
+
+@dataclass
+class RawTable:
+    attributes: list[Attribute]
+    columns: list[RawColumn]
+    marks: frozenset[str]
+    quotes: str = ""  # the quotes that texts still carry; a quoted mark is a value
+    decimal: str | None = "."  # None where the file leaves the decimal mark open
+    outputs: Sequence[int] = ()
+    ignored: Sequence[int] = ()
+    facts: Mapping[str, Any] = field(default_factory=dict)  # for the Source
+
+
+def collect(rows: Iterator[Sequence[str]], width: int) -> list[RawColumn]:
+    """The raw columns of rows that all have `width` cells."""
+    seen: list[dict[str, int]] = [defaultdict(count().__next__) for _ in range(width)]
+    indexes = [array("i") for _ in range(width)]
+    while batch := list(islice(rows, max(1, 200_000 // width))):
+        check_size(len(indexes[0]) + len(batch), width)
+        for texts, index, cells in zip(seen, indexes, zip(*batch, strict=True), strict=True):
+            index.extend(map(texts.__getitem__, cells))
+    return [
+        RawColumn(list(texts), np.array(index, np.int32))
+        for texts, index in zip(seen, indexes, strict=True)
+    ]
+
+
+def ragged(line: int, cells: int, width: int, hint: str = "") -> InputError:
+    return InputError(
+        f"line {line} has {counted(cells, 'cell')}, but the table has "
+        f"{counted(width, 'column')}{hint and '; '}{hint}"
+    )
+
+
+def unclosed_quote(line: int) -> InputError:
+    return InputError(f"line {line} has a quote that is not closed where its cell ends")

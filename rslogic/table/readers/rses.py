@@ -1,0 +1,62 @@
+"""The .tab files of RSES and Rseslib."""
+
+from collections.abc import Iterator
+
+from rslogic.errors import InputError
+from rslogic.table.limits import check_limit
+from rslogic.table.readers.raw import Attribute, Line, Options, RawTable, collect, ragged
+from rslogic.table.readers.tokens import split_words, unquote
+from rslogic.table.roles import tidy
+from rslogic.table.source import counted
+
+
+def read_rses(data: bytes, options: Options) -> RawTable:
+    lines = split_words(data, "%", ",")
+    _expect(lines, "TABLE")
+    width = _count(lines, "ATTRIBUTES")
+    check_limit("columns", width)
+    attributes = [_read_attribute(lines) for _ in range(width)]
+    if not attributes:
+        raise InputError("the table has no columns")
+    declared = _count(lines, "OBJECTS")
+    columns = collect(_rows(lines, width), width)
+    if len(columns[0].index) != declared:
+        found = counted(len(columns[0].index), "row")
+        raise InputError(f"the file declares OBJECTS {declared}, but has {found}")
+    return RawTable(attributes, columns, options.marks(["MISSING", "NULL", "?"]), '"')
+
+
+def _next(lines: Iterator[Line], expected: str) -> Line:
+    line = next(lines, None)
+    if line is None:
+        raise InputError(f"the file ends where {expected} should be")
+    return line
+
+
+def _expect(lines: Iterator[Line], keyword: str) -> Line:
+    number, words = _next(lines, keyword)
+    if words[0].upper() != keyword:
+        raise InputError(f"line {number} should start with {keyword}, not {words[0][:40]!r}")
+    return number, words
+
+
+def _count(lines: Iterator[Line], keyword: str) -> int:
+    number, words = _expect(lines, keyword)
+    if len(words) != 2 or not words[1].isdecimal() or len(words[1]) > 18:
+        raise InputError(f"line {number} should be {keyword} and a count")
+    return int(words[1])
+
+
+def _read_attribute(lines: Iterator[Line]) -> Attribute:
+    number, words = _next(lines, "an attribute")
+    kind = "".join(words[1:2]).lower()
+    if kind not in ("numeric", "symbolic"):
+        raise InputError(f"line {number} should be a name and then numeric or symbolic")
+    return Attribute(unquote(tidy(words[0])), "numeric" if kind == "numeric" else "symbolic")
+
+
+def _rows(lines: Iterator[Line], width: int) -> Iterator[list[str]]:
+    for number, words in lines:
+        if len(words) != width:
+            raise ragged(number, len(words), width)
+        yield words

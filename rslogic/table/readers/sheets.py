@@ -1,0 +1,61 @@
+"""Spreadsheets: xlsx, xls and ods."""
+
+import io
+from typing import Any
+
+from rslogic.errors import InputError, OptionError, RslogicError, unknown
+from rslogic.table.limits import check_limit
+from rslogic.table.numerals import EXACT
+from rslogic.table.readers.layout import even_rows, find_layout, name_columns
+from rslogic.table.readers.raw import Options, RawTable, collect
+from rslogic.table.roles import locate
+
+
+def read_sheet(data: bytes, options: Options) -> RawTable:
+    name, grid, merged = _open(data, options.sheet)
+    rows = [list(map(_text, row)) for row in grid]
+    if not any(map(any, rows)):
+        raise InputError(f"sheet {name!r} is empty; choose another with --sheet")
+    layout, lines = find_layout(enumerate(rows, 1), options.header)
+    # A merged cell shows its value in all its rows, but the file holds it only in the first.
+    for (top, left), (bottom, right) in merged:
+        if layout.sample[0][0] <= top + 1 <= len(rows) and left < len(rows[top]):
+            for row in rows[top : bottom + 1]:
+                row[left : right + 1] = [rows[top][left]] * len(row[left : right + 1])
+    hint = "name every column in the header, and move notes off the sheet"
+    columns = collect(even_rows(lines, layout, hint), len(layout.names))
+    return name_columns(layout, columns, options, options.decimal, sheet=name)
+
+
+def _open(data: bytes, wanted: str | int | None) -> tuple[str, list[list[Any]], list[Any]]:
+    """A sheet's name, its cells, and its merged ranges."""
+    from python_calamine import CalamineWorkbook
+
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        name = _choose(book.sheet_names, 0 if wanted is None else wanted)
+        sheet = book.get_sheet_by_name(name)
+        check_limit("cells", (sheet.total_height + 1) * (sheet.total_width + 1))
+        return name, sheet.to_python(skip_empty_area=False), sheet.merged_cell_ranges or []
+    except (RslogicError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # a panic in calamine is not an Exception
+        raise InputError(f"this is not a readable xlsx, xls or ods file: {error}") from None
+
+
+def _choose(names: list[str], wanted: str | int) -> str:
+    """As for columns: a name, else a number from 1 if given as text or a position if an int."""
+    try:
+        return names[locate([wanted], names)[0]]
+    except OptionError:
+        raise unknown("sheet", wanted, names) from None
+
+
+def _text(cell: Any) -> str:
+    """A cell as a CSV of the sheet would have it, so that both give one table."""
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, float):
+        # Sheets show 15 digits: a formula's 0.30000000000000004 is the 0.3 typed beside it.
+        return str(int(cell)) if cell.is_integer() and abs(cell) <= EXACT else f"{cell:.15g}"
+    return str(cell)
