@@ -2,6 +2,8 @@
 
 from rslogic.table.column import DONT_CARE, LOST, Column
 from rslogic.table.decision_table import DecisionTable
+from rslogic.table.discretize import METHODS
+from rslogic.table.discretize.cuts import apply_cuts, candidate_cuts, check_cuts, read_cuts
 from rslogic.table.interval import Cuts, Interval
 from rslogic.table.readers.read import FORMATS, read_table
 from rslogic.table.roles import DECLARED, Decision
@@ -13,13 +15,18 @@ __all__ = [
     "DONT_CARE",
     "FORMATS",
     "LOST",
+    "METHODS",
     "Column",
     "Cuts",
     "Decision",
     "DecisionTable",
     "Interval",
     "Source",
+    "apply_cuts",
+    "candidate_cuts",
+    "check_cuts",
     "match_codes",
+    "read_cuts",
     "read_table",
     "same_value",
     "value_from_json",

@@ -150,7 +150,8 @@ class DecisionTable:
     def select(self, names: str | Iterable[str]) -> "DecisionTable":
         """The table of those attributes, in the order given, with the same decision."""
         conditions = tuple(self.conditions[at] for at in dict.fromkeys(self.positions(names)))
-        cuts = {each.name: self.cuts[each.name] for each in conditions if each.name in self.cuts}
+        kept = {self.decision, *(column.name for column in conditions)}
+        cuts = {name: points for name, points in self.cuts.items() if name in kept}
         return replace(self, conditions=conditions, cuts=cuts)
 
     def rows(self) -> list[tuple[Any, ...]]:

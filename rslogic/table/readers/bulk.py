@@ -112,7 +112,9 @@ def _split_block(block: memoryview, dialect: Dialect) -> list[RawColumn]:
         pa.BufferReader(block),
         csv.ReadOptions(column_names=list(types), use_threads=False, block_size=len(block) + 1),
         csv.ParseOptions(
-            dialect.delimiter, '"' if dialect.quoted else False, newlines_in_values=dialect.quoted
+            delimiter=dialect.delimiter,
+            quote_char='"' if dialect.quoted else False,
+            newlines_in_values=dialect.quoted,
         ),
         csv.ConvertOptions(check_utf8=False, column_types=types),
     )
