@@ -85,3 +85,13 @@ def test_heuristics_reach_their_aim(table, missing):
     assert reference.keeps(
         table, reference.greedy(table, "dfbar", missing), "distribution", missing
     )
+
+
+def test_fewer_attributes_can_lower_monotone_consistency():
+    def values(text):
+        return [reference.measures(parse(text), R)["monotone_consistency"] for R in ([], [0])]
+
+    assert values("0>0 1>1") == [0, 1]
+    # Here the empty set is a positive reduct, and still has the lower value.
+    assert reference.reducts(parse("0>0 0>1 1>0 1>2"), "positive") == {frozenset()}
+    assert values("0>0 0>1 1>0 1>2") == [Fraction(1, 16), Fraction(1, 4)]
