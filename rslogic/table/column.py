@@ -35,7 +35,7 @@ class Numbers(Sequence[Any]):
         return pack(self.array[index]) if isinstance(index, slice) else self.array[index].item()
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self.array.tolist())
+        yield from self.array.tolist()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Numbers | tuple) and tuple(self) == tuple(other)
@@ -130,12 +130,16 @@ def compact(name: str, codes: Codes, values: Sequence[Any], numeric: bool) -> Co
 def rank_numbers(numbers: NDArray[Any]) -> tuple[NDArray[Any], Codes]:
     """The distinct numbers, ascending, and the position of each number among them."""
     order = np.argsort(numbers)
-    ascending = numbers[order]
+    ascending = numbers.take(order)
     first = np.ones(len(numbers), bool)
     np.not_equal(ascending[1:], ascending[:-1], out=first[1:])
     codes = np.empty(len(numbers), np.int32)
-    codes[order] = np.cumsum(first, dtype=np.int32) - 1
-    return ascending[first] + 0, codes  # adding 0 turns -0.0 into 0.0
+    ranks = np.cumsum(first, dtype=np.int32)
+    ranks -= 1
+    codes[order] = ranks
+    distinct = ascending.compress(first)
+    distinct += 0  # turns -0.0 into 0.0
+    return distinct, codes
 
 
 def is_number(value: object) -> bool:

@@ -12,6 +12,8 @@ FEW = 8  # below this many values, a column's look says little
 
 def notes_on(columns: Sequence[Column]) -> list[str]:
     notes = []
+    if not columns:
+        notes.append("the table has no condition attributes; if it should, check --delimiter")
     if unique := [repr(column.name) for column in columns if _is_nearly_unique(column)]:
         subject = "column {} is" if len(unique) == 1 else "columns {} are"
         notes.append(

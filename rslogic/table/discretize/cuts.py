@@ -24,7 +24,7 @@ from rslogic.table.values import value_key
 class Scale:
     """A numeric column as floats: `points` ascend, and `ranks` gives each row's, or is negative.
 
-    Gap i lies between points i and i + 1. The methods choose gaps, and `cuts` turns them to numbers.
+    Gap i lies between points i and i + 1. The methods choose gaps; `cuts` gives their numbers.
     """
 
     def __init__(self, column: Column) -> None:
@@ -51,7 +51,7 @@ def scales(table: DecisionTable, names: Iterable[str]) -> list[Scale]:
 
 
 def midpoint(low: float, high: float) -> float:
-    """A cut between two values. Between neighbouring floats it is `high`, which still parts them."""
+    """A cut between two values; `high` itself if no float lies between, which still parts them."""
     if low == -inf:
         return 0.0 if high == inf else max(high - max(1.0, abs(high)), -float_info.max)
     if high == inf:

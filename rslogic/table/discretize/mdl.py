@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from math import log2
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,7 +41,7 @@ def _gaps(ranks: Codes, classes: Codes) -> Iterator[int]:
             pending += [(start, start + size), (start + size, end)]
 
 
-def _best_split(ranks: Codes, classes: Codes, n_log_n: NDArray[np.float64]) -> int:
+def _best_split(ranks: Codes, classes: Codes, n_log_n: NDArray[Any]) -> int:
     """How many rows lie below the best cut, or 0 if it does not pay."""
     n = len(ranks)
     sizes = np.flatnonzero(ranks[1:] != ranks[:-1]) + 1
@@ -59,11 +60,12 @@ def _best_split(ranks: Codes, classes: Codes, n_log_n: NDArray[np.float64]) -> i
     return size if k > 1 and saved > price else 0
 
 
-def _bits(classes: Codes, n_log_n: NDArray[np.float64]) -> NDArray[np.float64]:
+def _bits(classes: Codes, n_log_n: NDArray[Any]) -> NDArray[Any]:
     """For every i, i times the class entropy of the first i rows."""
     counts = np.bincount(classes)
     order = np.argsort(classes.astype(np.min_scalar_type(len(counts))), kind="stable")
     earlier = np.empty(len(classes), np.intp)  # rows of the same class before each row
     earlier[order] = np.arange(len(classes)) - np.repeat(np.cumsum(counts) - counts, counts)
     growth = np.concatenate([[0.0], n_log_n[earlier + 1] - n_log_n[earlier]])
-    return n_log_n[: len(growth)] - np.cumsum(growth)
+    bits: NDArray[Any] = n_log_n[: len(growth)] - np.cumsum(growth)
+    return bits

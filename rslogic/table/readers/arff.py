@@ -60,7 +60,7 @@ def _read_header(lines: Lines) -> tuple[list[Attribute], dict[str, list[int]], i
             continue
         rest = "".join(_pieces(number, line[len(word) :])).strip()
         if keyword == "@attribute":
-            while "{" in rest and rest.count("{") > rest.count("}") and rest.endswith((",", "{")):
+            while rest.endswith((",", "{")):  # a list of values may go on over lines
                 rest += "".join(_pieces(*next(lines, (number, "}")))).strip()
             attributes.append(_read_attribute(number, rest))
             check_limit("columns", len(attributes))
@@ -83,6 +83,8 @@ def _read_attribute(number: int, text: str) -> Attribute:
     if declaration is None:
         raise InputError(f"line {number} declares an attribute with no name")
     name, kind = unquote(tidy(declaration[1])), declaration[2]
+    if re.search(r".\{\s*[\d.]+\s*\}$", kind):
+        raise InputError(f"line {number}: attribute weights are not supported; remove the weight")
     if _NUMERIC.fullmatch(kind):
         return Attribute(name, "numeric")
     if kind.startswith("{") and kind.endswith("}"):
@@ -93,8 +95,6 @@ def _read_attribute(number: int, text: str) -> Attribute:
         return Attribute(name, "nominal", values)
     if re.match(r"(string|date)\b", kind, re.I):
         return Attribute(name, "string")
-    if re.search(r"\{\s*[\d.]+\s*\}$", kind):
-        raise InputError(f"line {number}: attribute weights are not supported; remove the weight")
     raise InputError(
         f"line {number}: the type {kind[:40]!r} of attribute {name!r} is not supported; "
         "use numeric, string, date or a list in braces, and quote a name that has spaces"
@@ -157,7 +157,7 @@ def _read_row(number: int, line: str, attributes: list[Attribute]) -> list[str]:
 
 def _read_sparse_row(number: int, pieces: list[str], attributes: list[Attribute]) -> list[str]:
     """A row of `{position value, ...}`. What is omitted is 0, or a nominal's first value."""
-    if _words(pieces)[-1] != "}":
+    if _words(pieces)[-1] != "}" or pieces.count("}") > 1:
         raise InputError(f"line {number} opens a sparse row with '{{' but does not end with '}}'")
     given: dict[int, str] = {}
     for cell in filter(None, _cells(pieces[1 : pieces.index("}")])):
@@ -192,7 +192,7 @@ def _split_regular(
         measured = measurements.find(sample, marks)
         numeric = {at for at, attribute in enumerate(attributes) if attribute.type == "numeric"}
         dialect = replace(dialect, measured=measured & numeric)
-    columns = bulk.split(body, 0, len(body), dialect) if len(attributes) > 1 else None
+    columns = bulk.split(body, 0, dialect) if len(attributes) > 1 else None
     if columns and all(_WHOLE_CELL.fullmatch(text) for each in columns for text in each.texts):
         return columns
     return None

@@ -19,7 +19,8 @@ from rslogic.table.readers import measurements
 from rslogic.table.readers.raw import RawColumn
 
 LARGE = 100_000  # bytes; below this, importing pyarrow costs more than it saves
-BLOCK = 1 << 21
+BLOCK = 1 << 22  # bytes that one thread splits at a time
+BLOCK_PER_COLUMN = 4096  # more for a wide table, where each column of a block has its overhead
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -52,15 +53,17 @@ def in_threads(work: Callable[[T], R], items: Sequence[T], worthwhile: bool) -> 
         return list(pool.map(work, items))
 
 
-def split(data: bytes, start: int, end: int, dialect: Dialect) -> list[RawColumn] | None:
-    """The raw columns of data[start:end], or None unless every row has the dialect's width."""
+def split(data: bytes, start: int, dialect: Dialect) -> list[RawColumn] | None:
+    """The raw columns of data[start:], or None unless every row has the dialect's width."""
+    if dialect.quoted and data.find(b'"', start) < 0:
+        dialect = replace(dialect, quoted=False)
+    return _split_characters(data, start, dialect) or _split_blocks(data, start, dialect)
+
+
+def _split_blocks(data: bytes, start: int, dialect: Dialect) -> list[RawColumn] | None:
     import pyarrow as pa
 
-    if dialect.quoted and data.find(b'"', start, end) < 0:
-        dialect = replace(dialect, quoted=False)
-    if end - start > BLOCK:
-        check_size(data.count(b"\n", start, end), dialect.width)
-    blocks = [memoryview(data)[a:b] for a, b in _blocks(data, start, end, dialect)]
+    blocks = [memoryview(data)[a:b] for a, b in _blocks(data, start, dialect)]
     while True:
         try:
             parts = in_threads(partial(_split_block, dialect=dialect), blocks, len(blocks) > 1)
@@ -69,15 +72,42 @@ def split(data: bytes, start: int, end: int, dialect: Dialect) -> list[RawColumn
             dialect = replace(dialect, measured=dialect.measured - set(error.args))
         except (IrregularError, pa.ArrowInvalid):
             return None
-    pieces = [list(column) for column in zip(*parts, strict=True)]
-    del parts
-    return [_join(pieces.pop()) for _ in range(len(pieces))][::-1] or None
+    check_size(sum(len(part[0].index) for part in parts), dialect.width)
+    return in_threads(_join, list(zip(*parts, strict=True)), len(blocks) > 1) or None
 
 
-def _blocks(data: bytes, start: int, end: int, dialect: Dialect) -> Iterator[tuple[int, int]]:
+def _split_characters(data: bytes, start: int, dialect: Dialect) -> list[RawColumn] | None:
+    """Where every cell is one character, as in most coded tables, the text is already a matrix."""
+    newline = b"\r\n" if data.endswith(b"\r\n") else b"\n"
+    length = 2 * dialect.width - 1 + len(newline)
+    if dialect.quoted or start == len(data) or (len(data) - start) % length:
+        return None
+    matrix = np.frombuffer(data, np.uint8, offset=start).reshape(-1, length)
+    frame = np.frombuffer(dialect.delimiter.encode() * (dialect.width - 1) + newline, np.uint8)
+    if (
+        not (matrix[:, -1] == frame[-1]).all()
+        or not (matrix[:, 1::2] == frame[: dialect.width]).all()
+    ):
+        return None
+    check_size(len(matrix), dialect.width)
+    columns = []
+    for cells in np.ascontiguousarray(matrix[:, : -len(newline) : 2].T):
+        text = cells.tobytes()
+        used = bytes(char for char in range(cells.min(), int(cells.max()) + 1) if char in text)
+        if not used.isascii() or set(used) & set(b"\r\n" + frame[:1].tobytes()):
+            return None
+        index = text.translate(bytes.maketrans(used, bytes(range(len(used)))))
+        columns.append(RawColumn(list(used.decode()), np.frombuffer(index, np.int8)))
+    return columns
+
+
+def _blocks(data: bytes, start: int, dialect: Dialect) -> Iterator[tuple[int, int]]:
     """Ranges that end at the end of a line, outside quotes."""
+    end = len(data)
     while start < end:
-        stop = data.find(b"\n", start + max(BLOCK, 4096 * dialect.width), end) + 1 or end
+        stop = (
+            data.find(b"\n", start + max(BLOCK, BLOCK_PER_COLUMN * dialect.width), end) + 1 or end
+        )
         inside = dialect.quoted and data.count(b'"', start, stop) % 2
         while inside and stop < end:
             before, stop = stop, data.find(b"\n", stop, end) + 1 or end
@@ -123,6 +153,8 @@ def _split_block(block: memoryview, dialect: Dialect) -> list[RawColumn]:
         cells = chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks()
         if at not in dialect.measured:
             texts = cells.dictionary.to_pylist()
+            if dialect.quoted:  # a line may end inside a cell
+                texts = [text.replace("\r\n", "\n").replace("\r", "\n") for text in texts]
             index = measurements.view(cells.indices, np.int32)
             columns.append(RawColumn(texts, index.astype(_index_type(texts))))
         elif column := measurements.parse(cells, dialect.marks, dialect.decimal):
@@ -138,7 +170,7 @@ def _index_type(texts: Sequence[str]) -> np.dtype[Any]:
     return np.min_scalar_type(-1 - len(texts))
 
 
-def _join(pieces: list[RawColumn]) -> RawColumn:
+def _join(pieces: Sequence[RawColumn]) -> RawColumn:
     if len(pieces) == 1:
         return pieces[0]
     seen: dict[str, int] = {}
@@ -150,5 +182,4 @@ def _join(pieces: list[RawColumn]) -> RawColumn:
             for new, piece in zip(slots, pieces, strict=True)
         ]
     )
-    numbers = [piece.numbers for piece in pieces if piece.numbers is not None]
-    return RawColumn(texts, index, np.concatenate(numbers) if numbers else None)
+    return RawColumn(texts, index, [part for piece in pieces for part in piece.numbers])

@@ -4,14 +4,14 @@ All of it works on a column's distinct texts, never on its rows.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from rslogic.errors import InputError
-from rslogic.table.column import DONT_CARE, LOST, Column, pack, rank_numbers
+from rslogic.table.column import DONT_CARE, LOST, Codes, Column, pack, rank_numbers
 from rslogic.table.limits import check_limit
 from rslogic.table.numerals import (
     EXACT,
@@ -40,30 +40,40 @@ def build_column(table: RawTable, at: int, case: str | None) -> tuple[Column, Co
     missing: Counter[str] = Counter()
     for slot, text in enumerate(texts if len(known) < len(texts) else ()):
         if text in table.marks:
-            lookup[slot] = DONT_CARE if text == "*" else LOST
-            missing[text] += int(np.count_nonzero(raw.index == slot))
+            mark = unquote(text, table.quotes)
+            lookup[slot] = DONT_CARE if mark == "*" else LOST
+            missing[mark] += int(np.count_nonzero(raw.index == slot))
 
     numbers = _as_numbers(attribute, cells, table.decimal)
     if numbers is None:
         _check_declared(attribute, cells, known, raw)
         values, lookup[known] = _rank_symbols(attribute, cells, case)
-    elif raw.numbers is None:
-        values, lookup[known] = _rank(_one_type(numbers), sorted)
+        codes = lookup.take(raw.index)
+    elif raw.numbers:
+        values, ranks = _rank_measurements(numbers, raw)
+        lookup[known], codes = ranks[: len(known)], ranks[len(known) :]
+        if texts:
+            codes = lookup.take(raw.index)
+            codes[raw.index < 0] = ranks[len(known) :]
     else:
-        array, ranks = rank_numbers(np.concatenate([np.array(numbers, float), raw.numbers]))
-        values = pack(array.astype(np.int64) if (array == array.round()).all() else array)
-        lookup[known] = ranks[: len(known)]
-    codes = lookup.take(raw.index)
-    if raw.numbers is not None:
-        codes[raw.index < 0] = ranks[len(known) :]
+        values, lookup[known] = _rank(_one_type(numbers), sorted)
+        codes = lookup.take(raw.index)
     numeric = numbers is not None and (len(values) > 0 or attribute.type == "numeric")
     return Column(attribute.name, codes, values, numeric), missing
 
 
-def _rank(cells: Sequence[Any], order: Any) -> tuple[Sequence[Any], list[int]]:
+def _rank(
+    cells: Sequence[Any], order: Callable[[set[Any]], Iterable[Any]]
+) -> tuple[Sequence[Any], list[int]]:
     values = tuple(order(set(cells)))
     code = {value: at for at, value in enumerate(values)}
     return values, [code[cell] for cell in cells]
+
+
+def _rank_measurements(numbers: list[Number], raw: RawColumn) -> tuple[Sequence[Any], Codes]:
+    distinct, ranks = rank_numbers(np.concatenate([np.array(numbers, float), *raw.numbers]))
+    whole = all(np.array_equal(part, part.round()) for part in (distinct[:100], distinct))
+    return pack(distinct.astype(np.int64) if whole else distinct), ranks
 
 
 def _one_type(numbers: list[Number]) -> list[Number]:
@@ -81,19 +91,17 @@ def _as_numbers(attribute: Attribute, cells: list[str], decimal: str | None) -> 
     if decimal != "," and (plain := parse_all(cells, parse_number)) is not None:
         return plain
     point, comma = parse_numbers(cells, "."), parse_numbers(cells, ",")
-    if point is None and comma is None:
-        return parse_all(cells, parse_either_mark)
-    if point is None or comma is None:
-        return comma if point is None else point
-    if decimal is None and point != comma:
-        text, a, b = next(
-            each for each in zip(cells, point, comma, strict=True) if each[1] != each[2]
-        )
-        raise InputError(
-            f"{text!r} in column {attribute.name!r} may be {a} or {b}; "
-            "say which with --decimal point or --decimal comma"
-        )
-    return comma if decimal == "," else point
+    either = parse_all(cells, parse_either_mark)
+    order = [comma, either, point] if decimal == "," else [point, either, comma]
+    first, *others = [reading for reading in order if reading is not None] or [None]
+    for other in others if decimal is None else ():
+        for text, a, b in zip(cells, first or (), other or (), strict=True):
+            if a != b:
+                raise InputError(
+                    f"{text!r} in column {attribute.name!r} may be {a} or {b}; "
+                    "say which with --decimal point or --decimal comma"
+                )
+    return first
 
 
 def _check_declared(

@@ -65,7 +65,9 @@ def find_delimiter(data: bytes) -> str:
     runs = {mark: longest_run(mark) for mark in ",;\t|"}
     longest = max(runs.values())
     words = [len(line.split()) for line in lines]
-    if 2 * longest < len(lines) and 1 < words[-1] and 2 * words.count(words[-1]) > len(lines):
+    aligned = longest == runs["\t"] > runs[","] and all(re.search(r"\S  +\S", s) for s in lines)
+    even = bool(lines) and words[-1] > 1 and 2 * words.count(words[-1]) > len(lines)
+    if even and (2 * longest < len(lines) or (aligned and len(set(words)) == 1)):
         return " "
     tied = [mark for mark, run in runs.items() if run == longest]
     if len(tied) == 1 or not longest:
@@ -85,15 +87,15 @@ def find_delimiter(data: bytes) -> str:
 
 def _find_decimal(sample: list[Line], delimiter: str) -> str | None:
     """The mark that decides what 1,234 and 1.234 mean, where their column does not."""
-    if delimiter == ",":
-        return "."
-    cells = {cell.strip() for _, row in sample for cell in row[:200] if "," in cell or "." in cell}
-    readings = {tuple(parse_numbers([cell], mark) is not None for mark in ".,") for cell in cells}
-    if ((True, False) in readings) != ((False, True) in readings):
-        return "." if (True, False) in readings else ","
-    if delimiter == ";" and any(re.fullmatch(r"-?\d+,\d+", cell) for cell in cells):
-        return "," if (True, False) not in readings else None
-    return None
+    cells = {cell.strip() for _, row in sample for cell in row[:200]}
+    usual = {",": ".", ";": ","}.get(delimiter)
+    if not any("," in cell for cell in cells):
+        return "." if usual == "." else None
+    readings = [[mark for mark in ".," if parse_numbers([cell], mark)] for cell in cells]
+    shown = {marks[0] for marks in readings if len(marks) == 1}
+    if not shown and any(re.fullmatch(r"-?\d+,\d+", cell) for cell in cells):
+        return usual
+    return shown.pop() if len(shown) == 1 else None
 
 
 def _split_lines(data: bytes, delimiter: str, skip_first: bool) -> Iterator[Line]:
@@ -101,7 +103,7 @@ def _split_lines(data: bytes, delimiter: str, skip_first: bool) -> Iterator[Line
     lines: Iterable[str] = islice(lines_of(data), skip_first, None)
     if delimiter == " ":
         lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in lines)
-    elif b'" ' in data:  # the csv module allows spaces before a quoted cell, but not after it
+    elif b'"' in data:  # the csv module allows spaces before a quoted cell, but not after it
         padded = re.compile(rf"((?:^|{re.escape(delimiter)}) *+{_QUOTED}) *+")
         lines = (padded.sub(r"\1", line) if '" ' in line else line for line in lines)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
@@ -120,7 +122,7 @@ def _split_regular(data: bytes, layout: Layout, dialect: bulk.Dialect) -> list[R
     width = len(layout.names)
     if dialect.width < width:
         return None
-    columns = bulk.split(data, after_line(data, layout.sample[0][0] - 1), len(data), dialect)
+    columns = bulk.split(data, after_line(data, layout.sample[0][0] - 1), dialect)
     if columns is None or not all(map(is_blank, columns[width:])):
         return None
     if dialect.delimiter == " " and any(
@@ -152,8 +154,6 @@ def _split_mended(
     csv.writer(text).writerows(rows)
     text.flush()
     data = buffer.getvalue()
-    columns = bulk.split(
-        data, 0, len(data), replace(dialect, delimiter=",", width=len(layout.names))
-    )
+    columns = bulk.split(data, 0, replace(dialect, delimiter=",", width=len(layout.names)))
     assert columns is not None
     return columns

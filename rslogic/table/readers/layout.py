@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any
 
+import numpy as np
+
 from rslogic.errors import InputError
 from rslogic.table.limits import check_limit
 from rslogic.table.numerals import parse_either_mark
@@ -54,7 +56,7 @@ def _count_titles(sample: list[Line]) -> int:
     """How many lines stand above the header. A header that is merely too short is not one."""
     filled = [sum(1 for cell in cells if cell.strip()) for _, cells in sample]
     spans = [_span(cells) for _, cells in sample]
-    usual = Counter(spans[len(spans) // 2 :])
+    usual = Counter([each for each in spans if each > 1] or spans)
     span = max(usual, key=lambda each: (usual[each], each))
     full = next(at for at in range(len(sample)) if spans[at] >= span)
     top = 0
@@ -81,7 +83,7 @@ def even_rows(lines: Iterable[Line], layout: Layout, hint: str) -> Iterator[list
 
 
 def is_blank(column: RawColumn) -> bool:
-    return column.numbers is None and not any(map(str.strip, column.texts))
+    return not column.numbers and not any(map(str.strip, column.texts))
 
 
 def name_columns(
@@ -102,6 +104,11 @@ def name_columns(
             f"the header ({listed([repr(name)[:40] for name in names], 4)}) looks like a row of "
             "data, or is repeated further down; use --no-header if it is data, else --header"
         )
+    if options.header is None and _starts_with_names(columns, options.marks()):
+        raise InputError(
+            f"line {layout.sample[0][0]} has words where all later lines have numbers, as a header "
+            "or a row of units does; leave one header line, or use --header if this one is data"
+        )
     taken = set(names)
     for at, name in enumerate(names):
         if not name:
@@ -120,7 +127,7 @@ def _is_data(names: list[str], columns: list[RawColumn], marks: frozenset[str]) 
         texts = {tidy(text) for text in column.texts[:1000]}
         if name in texts and name:
             fit += 1
-        elif name not in marks and (texts - marks or column.numbers is not None):
+        elif name not in marks and (texts - marks or column.numbers):
             if all(parse_either_mark(text) is not None for text in texts - marks):
                 if parse_either_mark(name) is None:
                     return False
@@ -128,3 +135,17 @@ def _is_data(names: list[str], columns: list[RawColumn], marks: frozenset[str]) 
             elif 2 * len(column.texts) <= len(column.index):  # values recur, but not this one
                 new += 1
     return fit >= min(2, len(names)) and 2 * fit >= len(names) and 4 * new < fit
+
+
+def _starts_with_names(columns: list[RawColumn], marks: frozenset[str]) -> bool:
+    """Whether the first row has no number, and is all that keeps columns from being numeric."""
+    spoilt = 0
+    for column in columns:
+        slot = int(column.index[0])
+        if slot < 0 or parse_either_mark(first := tidy(column.texts[slot])) is not None:
+            return False
+        others = {tidy(text) for text in column.texts[:1000]} - marks - {first}
+        numeric = len(others) > 1 and all(parse_either_mark(text) is not None for text in others)
+        if numeric and first not in marks and np.count_nonzero(column.index == slot) == 1:
+            spoilt += len(others)
+    return spoilt >= 6

@@ -12,14 +12,13 @@ from rslogic.table.roles import tidy
 
 
 def find(rows: Sequence[Sequence[str]], marks: frozenset[str]) -> frozenset[int]:
-    """The columns that, in these first rows, are numbers of which most occur once."""
+    """The columns that, in these first rows, are numbers with many distinct values."""
 
     def is_measured(cells: Sequence[str]) -> bool:
         known = [text for cell in cells if (text := tidy(cell)) not in marks]
-        return (
-            len(set(known)) > 0.7 * len(known)
-            and any(len(text) > _short(marks) for text in known)
-            and all(parse_either_mark(text) is not None for text in known)
+        share = 0.9 if all(map(str.isdigit, known)) else 0.25  # whole numbers tend to recur later
+        return len(set(known)) > share * len(known) and all(
+            parse_either_mark(text) is not None for text in known
         )
 
     columns = enumerate(zip(*rows, strict=False))
@@ -31,43 +30,54 @@ def view(array: Any, dtype: Any, extra: int = 0) -> NDArray[Any]:
     return np.frombuffer(array.buffers()[1], dtype)[array.offset :][: len(array) + extra]
 
 
-def _short(marks: frozenset[str]) -> int:
-    return max((len(mark.encode()) for mark in marks), default=0)
-
-
 def parse(cells: Any, marks: frozenset[str], decimal: str | None) -> RawColumn | None:
     """The raw column of an Arrow array of strings; None unless floats stand exactly for them.
 
-    Cells as short as a missing mark stay text, for `cells` to judge as it does all others.
+    Cells that may be missing marks stay text, to be judged as the cells of any other column are.
     """
     import pyarrow as pa
-    import pyarrow.compute as pc
 
-    chars = cells.buffers()[2].to_pybytes()
-    if b" " in chars:
-        cells = pc.ascii_trim_whitespace(cells)
+    chars = cells.buffers()[2].to_pybytes() + b"\0\0"
     if (b"." if decimal == "," else b",") in chars:
         return None
-    if decimal == ",":
-        cells = pc.replace_substring(cells, ",", ".")
-    short = np.diff(view(cells, np.int32, 1)) <= _short(marks)
+    if b" " in chars or b"," in chars:
+        import pyarrow.compute as pc
+
+        cells = pc.replace_substring(pc.ascii_trim_whitespace(cells), ",", ".")
+        chars = cells.buffers()[2].to_pybytes() + b"\0\0"
+    odd = _are_odd(np.frombuffer(chars, np.uint8), view(cells, np.int32, 1).astype(np.intp), marks)
     index, texts = np.full(len(cells), -1, np.int8), []
-    if short.any():
-        coded = _where(cells, short).dictionary_encode()
+    if odd.any():
+        coded = _where(cells, odd).dictionary_encode()
         texts = [text.replace(".", decimal or ".") for text in coded.dictionary.to_pylist()]
+        numbers = [parse_either_mark(text) for text in map(tidy, texts) if text not in marks]
+        if not all(number is not None and abs(number) < EXACT for number in numbers):
+            return None
         index = index.astype(np.min_scalar_type(-1 - len(texts)))
-        index[short] = view(coded.indices, np.int32)
-        cells = _where(cells, ~short)
-    odd = [parse_either_mark(tidy(text)) for text in texts if tidy(text) not in marks]
-    if not all(number is not None and abs(number) < EXACT for number in odd):
-        return None
+        index[odd] = view(coded.indices, np.int32)
+        if odd.all():
+            return RawColumn(texts, index)
+        cells = _where(cells, ~odd)
     try:
-        numbers = view(cells.cast(pa.float64()), np.float64).copy() if len(cells) else np.empty(0)
+        floats = view(cells.cast(pa.float64()), np.float64)
     except pa.ArrowInvalid:
         return None
-    if len(cells) and (not np.abs(numbers).max() < EXACT or _has_zero_padding(cells)):
-        return None
-    return RawColumn(texts, index, numbers)
+    return RawColumn(texts, index, [floats]) if np.abs(floats).max() < EXACT else None
+
+
+def _are_odd(chars: NDArray[np.uint8], offsets: NDArray[np.intp], marks: frozenset[str]) -> Any:
+    """Which cells do not end in a digit, are padded like 007, or are as long as a mark like -99."""
+    starts, ends = offsets[:-1], offsets[1:]
+    first = starts + (chars.take(starts) < ord("."))  # after a sign
+    padded = (chars.take(first) == ord("0")) & _are_digits(chars[1:].take(first, mode="clip"))
+    odd = (padded & (first + 1 < ends)) | (starts == ends) | ~_are_digits(chars.take(ends - 1))
+    for length in {len(mark) for mark in marks if mark[-1:].isdigit()}:
+        odd |= ends - starts == length
+    return odd
+
+
+def _are_digits(chars: NDArray[np.uint8]) -> NDArray[np.bool_]:
+    return chars - ord("0") < 10  # what is below "0" wraps round
 
 
 def _where(cells: Any, mask: NDArray[np.bool_]) -> Any:
@@ -75,12 +85,3 @@ def _where(cells: Any, mask: NDArray[np.bool_]) -> Any:
 
     bits = pa.py_buffer(np.packbits(mask, bitorder="little"))
     return cells.filter(pa.Array.from_buffers(pa.bool_(), len(mask), [None, bits]))
-
-
-def _has_zero_padding(cells: Any) -> bool:
-    """Whether any of these numerals is like 007."""
-    chars, offsets = np.frombuffer(cells.buffers()[2], np.uint8), view(cells, np.int32, 1)
-    first = offsets[:-1] + (chars.take(offsets[:-1]) < ord("."))  # after a sign
-    second = chars.take(first + 1, mode="clip")
-    is_digit = (second >= ord("0")) & (second <= ord("9")) & (first + 1 < offsets[1:])
-    return bool((is_digit & (chars.take(first) == ord("0"))).any())

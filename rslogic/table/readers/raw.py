@@ -14,7 +14,8 @@ from rslogic.errors import InputError
 from rslogic.table.limits import check_size
 from rslogic.table.source import counted
 
-MISSING_MARKS = ("", "?", "*", "NA", "N/A", "n/a", "NaN", "nan", "#N/A")
+_SHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!")
+MISSING_MARKS = ("", "?", "*", "NA", "N/A", "n/a", "NaN", "nan", *_SHEET_ERRORS)
 
 Line = tuple[int, list[str]]  # a line's number from 1, and its cells
 
@@ -32,7 +33,8 @@ class Options:
     def marks(self, own: Iterable[str] | None = None) -> frozenset[str]:
         """The missing marks: `na` replaces the usual ones, but adds to a format's `own`."""
         if own is not None:
-            return frozenset(own) | (self.na or frozenset())
+            added = (self.na or frozenset()).difference(own)
+            return frozenset(own) | {q + mark + q for mark in added for q in ("", "'", '"')}
         return frozenset(MISSING_MARKS) if self.na is None else self.na
 
 
@@ -41,12 +43,12 @@ class RawColumn:
     """A column as spelt in the file: its distinct texts, and each row's position among them.
 
     A long column of measurements has too many texts to keep. Its plain numbers are parsed in
-    bulk and stand in `numbers`, in row order, for the rows whose index is -1.
+    bulk and stand in `numbers`, in pieces and in row order, for the rows whose index is -1.
     """
 
     texts: list[str]
     index: NDArray[np.signedinteger[Any]]
-    numbers: NDArray[np.float64] | None = None
+    numbers: Sequence[NDArray[np.float64]] = ()
 
 
 @dataclass(frozen=True)

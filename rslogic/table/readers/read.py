@@ -25,7 +25,9 @@ from rslogic.table.source import DELIMITERS, Source
 
 FORMATS: dict[str, Callable[[bytes, Options], RawTable]] = {
     "csv": read_csv,
-    "tsv": lambda data, options: read_csv(data, replace(options, delimiter="\t")),
+    "tsv": lambda data, options: read_csv(
+        data, replace(options, delimiter=options.delimiter or "\t")
+    ),
     "data": read_data,
     "arff": read_arff,
     "keel": read_arff,
@@ -38,11 +40,11 @@ FORMATS: dict[str, Callable[[bytes, Options], RawTable]] = {
 
 _DECIMALS = {"point": ".", "comma": ","}
 
-# How each format starts, after any comments.
-_OPENINGS = {
-    "arff": rb"(?:\s|%[^\r\n]*+)*+@(?:relation|attribute)\s",
-    "lers": rb"(?:\s|![^\r\n]*+)*+<[adx\s]++>(?:\s|![^\r\n]*+)*+\[",
-    "rses": rb"(?:\s|%[^\r\n]*+)*+TABLE\s[^\r\n]*+(?:\s|%[^\r\n]*+)*+ATTRIBUTES\s",
+# A line that only one format has near its start.
+_SIGNATURES = {
+    "arff": rb"[\r\n][ \t]*+@(?:relation|attribute)\s",
+    "lers": rb"[\r\n][ \t]*+<[adx\s]++>(?:\s|![^\r\n]*+)*+\[",
+    "rses": rb"[\r\n][ \t]*+ATTRIBUTES[ \t]++\d++[ \t]*+[\r\n%]",
 }
 
 
@@ -137,8 +139,8 @@ def _sheet_format(data: bytes) -> str | None:
 def _text_format(data: bytes, name: str) -> str:
     """By content first, since .dat, .tab and .txt are used for anything."""
     suffix = PurePath(name.lower().removesuffix(".gz")).suffix[1:]
-    for format, opening in _OPENINGS.items():
-        if re.match(opening, data, re.I):
+    for format, signature in _SIGNATURES.items():
+        if re.search(signature, b"\n" + data[:100_000], re.I):
             return "keel" if format == "arff" and suffix == "dat" else format
     return suffix if suffix in ("data", "arff", "lers") else "csv"
 
@@ -160,7 +162,7 @@ def _build(
 
     def build(at: int) -> tuple[Column, Counter[str]]:
         built = build_column(raw, at, case)
-        raw.columns[at].numbers = None  # free each as soon as it is ranked
+        raw.columns[at].numbers = ()  # free each as soon as it is ranked
         return built
 
     columns, missing = [], Counter[str]()

@@ -13,7 +13,7 @@ from rslogic.table.roles import locate
 
 def read_sheet(data: bytes, options: Options) -> RawTable:
     name, grid, merged = _open(data, options.sheet)
-    rows = [list(map(_text, row)) for row in grid]
+    rows = [[_text(cell, options.decimal or ".") for cell in row] for row in grid]
     if not any(map(any, rows)):
         raise InputError(f"sheet {name!r} is empty; choose another with --sheet")
     layout, lines = find_layout(enumerate(rows, 1), options.header)
@@ -51,11 +51,12 @@ def _choose(names: list[str], wanted: str | int) -> str:
         raise unknown("sheet", wanted, names) from None
 
 
-def _text(cell: Any) -> str:
+def _text(cell: Any, decimal: str) -> str:
     """A cell as a CSV of the sheet would have it, so that both give one table."""
     if isinstance(cell, bool):
         return str(cell).upper()
     if isinstance(cell, float):
         # Sheets show 15 digits: a formula's 0.30000000000000004 is the 0.3 typed beside it.
-        return str(int(cell)) if cell.is_integer() and abs(cell) <= EXACT else f"{cell:.15g}"
+        whole = cell.is_integer() and abs(cell) <= EXACT
+        return str(int(cell)) if whole else f"{cell:.15g}".replace(".", decimal)
     return str(cell)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from rslogic.errors import InputError, OptionError
-from rslogic.table.limits import LIMITS, check_limit
+from rslogic.table.limits import check_limit
 
 File = str | os.PathLike[str] | IO[Any]
 
@@ -19,13 +19,13 @@ def name_of(file: File) -> str:
     if isinstance(file, str | os.PathLike):
         return "standard input" if file == "-" else os.fsdecode(file)
     name = getattr(file, "name", None)
-    return name if isinstance(name, str) else "the file"
+    return name if isinstance(name, str) else "input"
 
 
 def load(file: File) -> bytes | str:
     """The content of a path, an open file or "-", unpacked if it is gzipped."""
     try:
-        if file == "-":
+        if isinstance(file, str) and file == "-":
             content = _read(sys.stdin.buffer)
         elif isinstance(file, str | os.PathLike):
             check_limit("bytes", size := Path(file).stat().st_size)
@@ -49,7 +49,9 @@ def load(file: File) -> bytes | str:
 
 def _read(stream: IO[Any] | io.BufferedIOBase) -> bytes | str:
     if isinstance(stream.read(0), str):
-        return stream.read(LIMITS["bytes"])
+        text = stream.read()
+        check_limit("bytes", len(text))
+        return text
     content = io.BytesIO()
     while piece := stream.read(1 << 20):
         content.write(piece)
