@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import zipfile
 
 import pytest
 
@@ -170,3 +171,18 @@ def test_sheets():
         ]
     assert "--sheet" in refusal(file.getvalue())
     assert "'plants'" in refusal(file.getvalue(), sheet="plant")
+
+
+def test_ods():
+    def row(*cells):
+        return "<table:table-row>" + "".join(cells) + "</table:table-row>"
+
+    word = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    number = '<table:table-cell office:value-type="float" office:value="1.0"/>'
+    rows = row(word.format("a"), word.format("d")) + row(number, word.format("y"))
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="one">{rows}</table:table>')
+    table = read(file.getvalue())
+    assert (table.rows(), table.source.summary()) == ([(1, "y")], "ods, 'one'")

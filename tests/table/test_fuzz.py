@@ -8,7 +8,7 @@ import pytest
 
 from rslogic.errors import RslogicError
 from rslogic.table import read_table
-from rslogic.table.readers import bulk
+from rslogic.table.readers import bulk, short_cells
 from tests.public import DATA, needs_public_tables
 from tests.table.files import read, refusal
 from tests.table.test_formats import ARFF, KEEL, LERS, RSES
@@ -53,6 +53,8 @@ def check_damaged(name, seed, monkeypatch):
         patch.setattr(bulk, "LARGE", 0)
         patch.setattr(bulk, "BLOCK", rng.choice([1, 20, 1000]))
         patch.setattr(bulk, "BLOCK_PER_COLUMN", 1)
+        patch.setattr(short_cells, "PIECE", rng.choice([1, 1000]))
+        patch.setattr(short_cells, "MOST_TEXTS", rng.choice([0, 2000]))
         assert outcome(text, **options) == expected, (text, options)
 
 
@@ -78,6 +80,17 @@ def test_many_measurements_in_bulk(monkeypatch):
     assert repr(table.rows()) == repr(rows)
     assert list(table.conditions[0].values) == sorted(row[0] for row in rows)
     assert read(text + "0.5,007,y\n").conditions[1].cell(-1) == "007"
+
+
+@pytest.mark.parametrize("kinds", [3, 400, 3000])
+def test_many_short_cells_in_bulk(kinds, monkeypatch):
+    rng = random.Random(kinds)
+    words = ["".join(rng.choices("abé", k=rng.randint(1, 12))) for _ in range(kinds)]
+    rows = [tuple(rng.choices(words, k=3)) for _ in range(9000)]
+    monkeypatch.setattr(bulk, "BLOCK", 30_000)
+    monkeypatch.setattr(short_cells, "PIECE", 5000)
+    text = "x,y,d\r\n" + "".join(",".join(row) + "\r\n" for row in rows)
+    assert read(text).rows() == rows
 
 
 @needs_public_tables

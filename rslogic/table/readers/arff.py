@@ -186,6 +186,7 @@ def _split_regular(
     body = data[after_line(data, header_lines) :]
     if b"%" in body:
         body = re.sub(rb"\n%[^\r\n]*", b"", b"\n" + body)
+    body = body.strip()
     dialect = bulk.Dialect(",", len(attributes), False, marks)
     if len(body) > bulk.BLOCK:
         sample = [line.split(",") for line in islice(lines_of(body), 200) if line.strip()]

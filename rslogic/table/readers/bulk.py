@@ -1,4 +1,4 @@
-"""Splitting a large, regular body of delimited text with Arrow, a block at a time.
+"""Splitting a large, regular body of delimited text, a block at a time.
 
 This is only a short cut. On anything irregular it gives up, and the format's own strict reader
 either copes or names the line. Calls that make pyarrow import pandas (`array`, `to_numpy`) are
@@ -15,13 +15,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rslogic.table.limits import check_size
-from rslogic.table.readers import measurements
-from rslogic.table.readers.raw import RawColumn
+from rslogic.table.readers import measurements, short_cells
+from rslogic.table.readers.raw import RawColumn, index_type
 
 LARGE = 100_000  # bytes; below this, importing pyarrow costs more than it saves
 BLOCK = 1 << 22  # bytes that one thread splits at a time
 BLOCK_PER_COLUMN = 4096  # more for a wide table, where each column of a block has its overhead
+THREADS = min(os.cpu_count() or 1, 8)
 
+Parts = list[list[RawColumn]]  # the columns of each block
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -49,7 +51,7 @@ def in_threads(work: Callable[[T], R], items: Sequence[T], worthwhile: bool) -> 
         return list(map(work, items))
     from concurrent.futures import ThreadPoolExecutor
 
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+    with ThreadPoolExecutor(THREADS) as pool:
         return list(pool.map(work, items))
 
 
@@ -57,58 +59,42 @@ def split(data: bytes, start: int, dialect: Dialect) -> list[RawColumn] | None:
     """The raw columns of data[start:], or None unless every row has the dialect's width."""
     if dialect.quoted and data.find(b'"', start) < 0:
         dialect = replace(dialect, quoted=False)
-    return _split_characters(data, start, dialect) or _split_blocks(data, start, dialect)
+    parts = _split_short(data, start, dialect) or _split_with_arrow(data, start, dialect)
+    if not parts:
+        return None
+    check_size(sum(len(part[0].index) for part in parts), dialect.width)
+    return in_threads(_join, list(zip(*parts, strict=True)), len(parts) > 1)
 
 
-def _split_blocks(data: bytes, start: int, dialect: Dialect) -> list[RawColumn] | None:
+def _split_short(data: bytes, start: int, dialect: Dialect) -> Parts | None:
+    if dialect.quoted:
+        return None
+    spans = list(_blocks(data, start, max(BLOCK, len(data) // (2 * THREADS)), False))
+    work = partial(short_cells.split, data, delimiter=dialect.delimiter, width=dialect.width)
+    parts = [part for part in in_threads(work, spans, len(spans) > 1) if part]
+    return parts if len(parts) == len(spans) else None
+
+
+def _split_with_arrow(data: bytes, start: int, dialect: Dialect) -> Parts | None:
     import pyarrow as pa
 
-    blocks = [memoryview(data)[a:b] for a, b in _blocks(data, start, dialect)]
+    spans = _blocks(data, start, max(BLOCK, BLOCK_PER_COLUMN * dialect.width), dialect.quoted)
+    blocks = [memoryview(data)[a:b] for a, b in spans]
     while True:
         try:
-            parts = in_threads(partial(_split_block, dialect=dialect), blocks, len(blocks) > 1)
-            break
+            return in_threads(partial(_split_block, dialect=dialect), blocks, len(blocks) > 1)
         except NotNumbersError as error:
             dialect = replace(dialect, measured=dialect.measured - set(error.args))
         except (IrregularError, pa.ArrowInvalid):
             return None
-    check_size(sum(len(part[0].index) for part in parts), dialect.width)
-    return in_threads(_join, list(zip(*parts, strict=True)), len(blocks) > 1) or None
 
 
-def _split_characters(data: bytes, start: int, dialect: Dialect) -> list[RawColumn] | None:
-    """Where every cell is one character, as in most coded tables, the text is already a matrix."""
-    newline = b"\r\n" if data.endswith(b"\r\n") else b"\n"
-    length = 2 * dialect.width - 1 + len(newline)
-    if dialect.quoted or start == len(data) or (len(data) - start) % length:
-        return None
-    matrix = np.frombuffer(data, np.uint8, offset=start).reshape(-1, length)
-    frame = np.frombuffer(dialect.delimiter.encode() * (dialect.width - 1) + newline, np.uint8)
-    if (
-        not (matrix[:, -1] == frame[-1]).all()
-        or not (matrix[:, 1::2] == frame[: dialect.width]).all()
-    ):
-        return None
-    check_size(len(matrix), dialect.width)
-    columns = []
-    for cells in np.ascontiguousarray(matrix[:, : -len(newline) : 2].T):
-        text = cells.tobytes()
-        used = bytes(char for char in range(cells.min(), int(cells.max()) + 1) if char in text)
-        if not used.isascii() or set(used) & set(b"\r\n" + frame[:1].tobytes()):
-            return None
-        index = text.translate(bytes.maketrans(used, bytes(range(len(used)))))
-        columns.append(RawColumn(list(used.decode()), np.frombuffer(index, np.int8)))
-    return columns
-
-
-def _blocks(data: bytes, start: int, dialect: Dialect) -> Iterator[tuple[int, int]]:
+def _blocks(data: bytes, start: int, size: int, quoted: bool) -> Iterator[tuple[int, int]]:
     """Ranges that end at the end of a line, outside quotes."""
     end = len(data)
     while start < end:
-        stop = (
-            data.find(b"\n", start + max(BLOCK, BLOCK_PER_COLUMN * dialect.width), end) + 1 or end
-        )
-        inside = dialect.quoted and data.count(b'"', start, stop) % 2
+        stop = data.find(b"\n", start + size, end) + 1 or end
+        inside = quoted and data.count(b'"', start, stop) % 2
         while inside and stop < end:
             before, stop = stop, data.find(b"\n", stop, end) + 1 or end
             inside = (inside + data.count(b'"', before, stop)) % 2
@@ -156,7 +142,7 @@ def _split_block(block: memoryview, dialect: Dialect) -> list[RawColumn]:
             if dialect.quoted:  # a line may end inside a cell
                 texts = [text.replace("\r\n", "\n").replace("\r", "\n") for text in texts]
             index = measurements.view(cells.indices, np.int32)
-            columns.append(RawColumn(texts, index.astype(_index_type(texts))))
+            columns.append(RawColumn(texts, index.astype(index_type(texts))))
         elif column := measurements.parse(cells, dialect.marks, dialect.decimal):
             columns.append(column)
         else:
@@ -164,10 +150,6 @@ def _split_block(block: memoryview, dialect: Dialect) -> list[RawColumn]:
     if failed:
         raise NotNumbersError(*failed)
     return columns
-
-
-def _index_type(texts: Sequence[str]) -> np.dtype[Any]:
-    return np.min_scalar_type(-1 - len(texts))
 
 
 def _join(pieces: Sequence[RawColumn]) -> RawColumn:
@@ -178,7 +160,7 @@ def _join(pieces: Sequence[RawColumn]) -> RawColumn:
     texts = list(seen)
     index: NDArray[Any] = np.concatenate(
         [
-            np.array([*new, -1], _index_type(texts)).take(piece.index)
+            np.array([*new, -1], index_type(texts)).take(piece.index)
             for new, piece in zip(slots, pieces, strict=True)
         ]
     )

@@ -93,15 +93,15 @@ def _as_numbers(attribute: Attribute, cells: list[str], decimal: str | None) -> 
     point, comma = parse_numbers(cells, "."), parse_numbers(cells, ",")
     either = parse_all(cells, parse_either_mark)
     order = [comma, either, point] if decimal == "," else [point, either, comma]
-    first, *others = [reading for reading in order if reading is not None] or [None]
-    for other in others if decimal is None else ():
-        for text, a, b in zip(cells, first or (), other or (), strict=True):
+    readings = [reading for reading in order if reading is not None]
+    for other in readings[1:] if decimal is None else ():
+        for text, a, b in zip(cells, readings[0], other, strict=True):
             if a != b:
                 raise InputError(
                     f"{text!r} in column {attribute.name!r} may be {a} or {b}; "
                     "say which with --decimal point or --decimal comma"
                 )
-    return first
+    return readings[0] if readings else None
 
 
 def _check_declared(

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rslogic.table.numerals import EXACT, parse_either_mark
-from rslogic.table.readers.raw import RawColumn
+from rslogic.table.readers.raw import RawColumn, index_type
 from rslogic.table.roles import tidy
 
 
@@ -18,7 +18,7 @@ def find(rows: Sequence[Sequence[str]], marks: frozenset[str]) -> frozenset[int]
         known = [text for cell in cells if (text := tidy(cell)) not in marks]
         share = 0.9 if all(map(str.isdigit, known)) else 0.25  # whole numbers tend to recur later
         return len(set(known)) > share * len(known) and all(
-            parse_either_mark(text) is not None for text in known
+            parse_either_mark(text) is not None for text in known[:10]
         )
 
     columns = enumerate(zip(*rows, strict=False))
@@ -37,6 +37,8 @@ def parse(cells: Any, marks: frozenset[str], decimal: str | None) -> RawColumn |
     """
     import pyarrow as pa
 
+    if not len(cells):
+        return RawColumn([], np.empty(0, np.int8))
     chars = cells.buffers()[2].to_pybytes() + b"\0\0"
     if (b"." if decimal == "," else b",") in chars:
         return None
@@ -53,7 +55,7 @@ def parse(cells: Any, marks: frozenset[str], decimal: str | None) -> RawColumn |
         numbers = [parse_either_mark(text) for text in map(tidy, texts) if text not in marks]
         if not all(number is not None and abs(number) < EXACT for number in numbers):
             return None
-        index = index.astype(np.min_scalar_type(-1 - len(texts)))
+        index = index.astype(index_type(texts))
         index[odd] = view(coded.indices, np.int32)
         if odd.all():
             return RawColumn(texts, index)

@@ -72,6 +72,11 @@ class RawTable:
     facts: Mapping[str, Any] = field(default_factory=dict)  # for the Source
 
 
+def index_type(texts: Sequence[str]) -> np.dtype[Any]:
+    """The smallest type that holds -1 and every position in `texts`."""
+    return np.min_scalar_type(-1 - len(texts))
+
+
 def collect(rows: Iterator[Sequence[str]], width: int) -> list[RawColumn]:
     """The raw columns of rows that all have `width` cells."""
     seen: list[dict[str, int]] = [defaultdict(count().__next__) for _ in range(width)]

@@ -18,7 +18,7 @@ from rslogic.table.readers.delimited import read_csv, read_data
 from rslogic.table.readers.lers import read_lers
 from rslogic.table.readers.raw import Options, RawTable
 from rslogic.table.readers.rses import read_rses
-from rslogic.table.readers.sheets import read_sheet
+from rslogic.table.readers.sheets import read_sheet, sheet_format
 from rslogic.table.readers.text import File, load, name_of, to_utf8
 from rslogic.table.roles import DECLARED, Decision, Names, assign_roles, check_decided, tidy
 from rslogic.table.source import DELIMITERS, Source
@@ -116,7 +116,9 @@ def _read_raw(
     if not data:
         raise InputError("the file is empty")
     if isinstance(data, bytes):
-        format = format or _sheet_format(data)
+        if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
+            raise InputError("Parquet is not read; load it as a frame, for from_frame")
+        format = format or sheet_format(data)
     if isinstance(data, bytes) and FORMATS.get(format or "") is read_sheet:
         encoding = None
     elif options.sheet is not None:
@@ -126,14 +128,6 @@ def _read_raw(
     format = format or _text_format(data, name)
     raw = FORMATS[format](data, options)
     return raw, Source(name, format, encoding, **raw.facts)
-
-
-def _sheet_format(data: bytes) -> str | None:
-    if data.startswith(b"PK\x03\x04"):
-        return "ods" if b"opendocument" in data[:200] else "xlsx"
-    if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
-        raise InputError("Parquet is not read; load it as a frame, for DecisionTable.from_frame")
-    return "xls" if data.startswith(b"\xd0\xcf\x11\xe0") else None
 
 
 def _text_format(data: bytes, name: str) -> str:

@@ -11,6 +11,13 @@ from rslogic.table.readers.raw import Options, RawTable, collect
 from rslogic.table.roles import locate
 
 
+def sheet_format(data: bytes) -> str | None:
+    """The kind of spreadsheet that the first bytes show, if any."""
+    if data.startswith(b"PK\x03\x04"):
+        return "ods" if b"opendocument" in data[:200] else "xlsx"
+    return "xls" if data.startswith(b"\xd0\xcf\x11\xe0") else None
+
+
 def read_sheet(data: bytes, options: Options) -> RawTable:
     name, grid, merged = _open(data, options.sheet)
     rows = [[_text(cell, options.decimal or ".") for cell in row] for row in grid]
@@ -34,7 +41,7 @@ def _open(data: bytes, wanted: str | int | None) -> tuple[str, list[list[Any]], 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         name = _choose(book.sheet_names, 0 if wanted is None else wanted)
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=sheet_format(data) != "ods")
         check_limit("cells", (sheet.total_height + 1) * (sheet.total_width + 1))
         return name, sheet.to_python(skip_empty_area=False), sheet.merged_cell_ranges or []
     except (RslogicError, KeyboardInterrupt, SystemExit):
