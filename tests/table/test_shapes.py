@@ -42,6 +42,8 @@ SAVED = {
     "padded title": "Towns,,,\nDate:,2024,,\n,,,\n" + CLEAN,
     "title with a comma": "Towns, by size\n\n" + CLEAN,
     "title with commas over semicolons": "Towns, a, b, c, d\n" + CLEAN.replace(",", ";"),
+    "title one cell short": "Towns, by size, 2024\n\n" + CLEAN,
+    "markdown": "town|size|kind|d\n---|---:|---|---\n" + BODY.replace(",", "|"),
     "comments": "# made by hand\n# in 2024\n" + CLEAN,
 }
 
@@ -79,6 +81,7 @@ def test_paths_streams_and_standard_input(tmp_path, monkeypatch):
 
 def test_marks_inside_cells_are_not_the_delimiter():
     assert read("a,b\ngood|fair|poor,x|y\ngood|fair,x|y\n").rows()[1] == ("good|fair", "x|y")
+    assert read("good|fair,1\ngood|poor,2\n", header=False).rows()[0] == ("good|fair", 1)
     assert read("a;b\n1,5;2,5\n2,5;3,5\n").rows() == [(1.5, 2.5), (2.5, 3.5)]
     assert read("a, cm;b\n1,5;x\n2,5;y\n").attributes == ("a, cm",)
     assert read('a,b\n"x;\n;y",1\n5" pipe,2\n').rows() == [("x;\n;y", 1), ('5" pipe', 2)]
@@ -99,6 +102,7 @@ def test_a_broken_row_is_refused_with_its_line(row, after):
         ("sun,hot,no\nsun,cold,yes\nrain,hot,no\n", {}, ["--no-header"]),
         ("a,d\n1,y\na,d\n2,n\n", {}, ["repeated"]),
         ("a,b,d\nkg,cm,-\n1,2,y\n3,4,n\n5,6,y\n", {}, ["line 2", "units"]),
+        ("Towns, 2024\n\na,d\nx,y\nx,n\nx,y\n", {}, ["line 3", "--header"]),
         (CLEAN, {"decision": "knid"}, ["'knid'", "'kind'"]),
         (CLEAN, {"drop": ["twon"]}, ["'twon'", "'town'"]),
         (CLEAN, {"decision": 4}, ["position 4"]),
@@ -125,6 +129,7 @@ def test_refusals_name_the_cause(content, options, parts):
 
 def test_headers_that_only_resemble_data():
     assert read("a,b,d\na,a,y\nb,b,y\na,b,n\nb,a,n\n").attributes == ("a", "b")
+    assert read("a,b,d\na,b,x\nb,a,y\n").attributes == ("a", "b")
     assert read("n,2019,2020\n1,2,3\n4,5,6\n").attributes == ("n", "2019")
     assert read("0,1,2\n1,2,3\n", header=True).attributes == ("0", "1")
     assert read(",a1,d\n0,5,y\n1,6,n\n").attributes == ("a1_", "a1")

@@ -74,7 +74,7 @@ def find_delimiter(data: bytes) -> str:
         return tied[0]
     # Among equals, prefer those that give every line the same number of cells.
     tied = [mark for mark in tied if len({line.count(mark) for line in lines} - {0}) == 1] or tied
-    if len(tied) == 1:
+    if tied[1:] in ([], ["|"]):  # beside another delimiter, bars part the members of a set
         return tied[0]
     from clevercsv import Sniffer  # slow to import, so asked only when there is a choice
 

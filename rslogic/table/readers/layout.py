@@ -1,5 +1,6 @@
 """Where the table is in a grid of cells: titles, the header, and empty rows and columns."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ from rslogic.table.source import listed
 
 SAMPLE = 200  # the lines from which the layout is told
 
+_UNDERLINE = re.compile(r"\s*+(:?-{3,}:?)?\s*")  # of a header, as in Markdown
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -25,6 +28,7 @@ class Layout:
     titles: tuple[int, ...]
     sample: list[Line]  # the first rows of data
     least: int  # a row may stop after this many cells
+    doubtful: bool = False  # the header is set off like a title or a comment
 
 
 def _span(cells: Sequence[str]) -> int:
@@ -45,11 +49,19 @@ def find_layout(lines: Iterator[Line], header: bool | None) -> tuple[Layout, Ite
         return Layout([""] * width, False, (), sample, least), chain(sample, lines)
     top = _count_titles(sample)
     cells, body = sample[top][1], sample[top + 1 :]
+    if body and all(map(_UNDERLINE.fullmatch, body[0][1])):
+        body = body[1:]
     if not body:
         raise InputError("the file has a header but no rows; if that line is data, use --no-header")
     names = [tidy(cell) for cell in cells[: _span(cells)]]
     titles = tuple(number for number, _ in sample[:top])
-    return Layout(names, True, titles, body, len(names)), chain(body, lines)
+    doubtful = names[0].startswith("# ") or _has_gap_after(sample, top)
+    return Layout(names, True, titles, body, len(names), doubtful), chain(body, lines)
+
+
+def _has_gap_after(sample: list[Line], at: int) -> bool:
+    """Whether an empty line follows, in a file that is not double-spaced."""
+    return sample[at + 1][0] > sample[at][0] + 1 and sample[-1][0] == sample[-2][0] + 1
 
 
 def _count_titles(sample: list[Line]) -> int:
@@ -60,12 +72,11 @@ def _count_titles(sample: list[Line]) -> int:
     span = max(usual, key=lambda each: (usual[each], each))
     full = next(at for at in range(len(sample)) if spans[at] >= span)
     top = 0
-    for at, (number, cells) in enumerate(sample[:full]):
+    for at, (_, cells) in enumerate(sample[:full]):
         comment = cells[0].lstrip().startswith("#") and spans[at] != span - 1
         sparse = filled[at] == 1 or 2 * filled[at] <= filled[full]
-        # A gap sets a title off, unless the file is double-spaced.
-        gap = sample[at + 1][0] > number + 1 and sample[-1][0] - sample[-2][0] == 1
-        if (at == top and (comment or sparse)) or (gap and filled[at] < filled[full] - 1):
+        gap = _has_gap_after(sample, at)
+        if (at == top and (comment or sparse)) or (gap and filled[at] < filled[full]):
             top = at + 1
     return top
 
@@ -104,10 +115,10 @@ def name_columns(
             f"the header ({listed([repr(name)[:40] for name in names], 4)}) looks like a row of "
             "data, or is repeated further down; use --no-header if it is data, else --header"
         )
-    if options.header is None and _starts_with_names(columns, options.marks()):
+    if options.header is None and _starts_with_names(columns, options.marks(), layout.doubtful):
         raise InputError(
-            f"line {layout.sample[0][0]} has words where all later lines have numbers, as a header "
-            "or a row of units does; leave one header line, or use --header if this one is data"
+            f"line {layout.sample[0][0]} is unlike all later lines, as a header or a row of units "
+            "is; leave one line above the data, or use --header if this one is data"
         )
     taken = set(names)
     for at, name in enumerate(names):
@@ -122,30 +133,48 @@ def name_columns(
 
 def _is_data(names: list[str], columns: list[RawColumn], marks: frozenset[str]) -> bool:
     """Whether the names would fit in their columns as one more row."""
-    fit = new = 0
+    numbers = words = unlike = unclear = 0
     for name, column in zip(names, columns, strict=True):
-        texts = {tidy(text) for text in column.texts[:1000]}
-        if name in texts and name:
-            fit += 1
-        elif name not in marks and (texts - marks or column.numbers):
-            if all(parse_either_mark(text) is not None for text in texts - marks):
-                if parse_either_mark(name) is None:
-                    return False
-                fit += 1
-            elif 2 * len(column.texts) <= len(column.index):  # values recur, but not this one
-                new += 1
-    return fit >= min(2, len(names)) and 2 * fit >= len(names) and 4 * new < fit
+        texts = _some_texts(column) - marks
+        if name in marks or not (texts or column.numbers):
+            continue
+        if _are_numbers(texts):
+            if not _are_numbers([name]):
+                return False
+            numbers += 1
+        elif name in texts:
+            words += 1
+        elif 2 * len(column.texts) <= len(column.index):  # values recur, but not this one
+            unlike += 1
+        elif len(column.index) < 10:
+            unclear += 1
+    fit = numbers + words
+    against = unlike if numbers else unlike + unclear
+    return fit >= min(2, len(names)) and 2 * fit >= len(names) and 4 * against < fit
 
 
-def _starts_with_names(columns: list[RawColumn], marks: frozenset[str]) -> bool:
-    """Whether the first row has no number, and is all that keeps columns from being numeric."""
-    spoilt = 0
+def _starts_with_names(columns: list[RawColumn], marks: frozenset[str], doubtful: bool) -> bool:
+    """Whether the first row has no number, and its words are alone among numbers.
+
+    Under a doubtful header it is enough that none of its words recurs, where others do.
+    """
+    spoilt, all_alone, some_recur = 0, True, False
     for column in columns:
         slot = int(column.index[0])
-        if slot < 0 or parse_either_mark(first := tidy(column.texts[slot])) is not None:
+        if slot < 0 or _are_numbers([first := tidy(column.texts[slot])]):
             return False
-        others = {tidy(text) for text in column.texts[:1000]} - marks - {first}
-        numeric = len(others) > 1 and all(parse_either_mark(text) is not None for text in others)
-        if numeric and first not in marks and np.count_nonzero(column.index == slot) == 1:
+        alone = first not in marks and np.count_nonzero(column.index == slot) == 1
+        others = _some_texts(column) - marks - {first}
+        if alone and len(others) > 1 and _are_numbers(others):
             spoilt += len(others)
-    return spoilt >= 6
+        all_alone = all_alone and bool(alone)
+        some_recur = some_recur or 3 * len(others) < len(column.index)
+    return spoilt >= (1 if doubtful else 4) or (doubtful and all_alone and some_recur)
+
+
+def _some_texts(column: RawColumn) -> set[str]:
+    return set(map(tidy, column.texts[:1000]))
+
+
+def _are_numbers(texts: Iterable[str]) -> bool:
+    return all(parse_either_mark(text) is not None for text in texts)

@@ -41,9 +41,11 @@ def _open(data: bytes, wanted: str | int | None) -> tuple[str, list[list[Any]], 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         name = _choose(book.sheet_names, 0 if wanted is None else wanted)
-        sheet = book.get_sheet_by_name(name, load_merged_cells=sheet_format(data) != "ods")
+        has_merges = sheet_format(data) != "ods"  # calamine cannot tell those of ods
+        sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
         check_limit("cells", (sheet.total_height + 1) * (sheet.total_width + 1))
-        return name, sheet.to_python(skip_empty_area=False), sheet.merged_cell_ranges or []
+        merged = sheet.merged_cell_ranges if has_merges else None
+        return name, sheet.to_python(skip_empty_area=False), merged or []
     except (RslogicError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # a panic in calamine is not an Exception
