@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from rslogic.errors import InputError, OptionError, import_extra
+from rslogic.limits import check_size
 from rslogic.table import objects
 from rslogic.table.column import Column
 from rslogic.table.interval import Cuts
-from rslogic.table.limits import check_size
 from rslogic.table.notes import notes_on
 from rslogic.table.roles import (
     DECLARED,

@@ -6,8 +6,9 @@ import sys
 
 import pytest
 
+from rslogic import limits
 from rslogic.errors import InputError, TooLargeError
-from rslogic.table import limits, read_table
+from rslogic.table import read_table
 from tests.table.files import read, refusal
 
 pytestmark = pytest.mark.usefixtures("either_path")

@@ -13,10 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rslogic.errors import InputError, OptionError, unknown
+from rslogic.reading import File, load, name_of, to_utf8
 from rslogic.table.column import Codes, Column, Numbers, compact, is_number, rank_numbers, recode
 from rslogic.table.decision_table import DecisionTable
 from rslogic.table.interval import Cuts, Interval
-from rslogic.table.readers.text import File, load, name_of, to_utf8
 from rslogic.table.roles import check_distinct, tidy
 from rslogic.table.values import value_key
 

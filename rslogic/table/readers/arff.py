@@ -6,7 +6,8 @@ from dataclasses import replace
 from itertools import islice
 
 from rslogic.errors import InputError
-from rslogic.table.limits import check_limit
+from rslogic.limits import check_limit
+from rslogic.reading import after_line, lines_of
 from rslogic.table.numerals import parse_number
 from rslogic.table.readers import bulk, measurements
 from rslogic.table.readers.raw import (
@@ -18,7 +19,6 @@ from rslogic.table.readers.raw import (
     ragged,
     unclosed_quote,
 )
-from rslogic.table.readers.text import after_line, lines_of
 from rslogic.table.readers.tokens import QUOTED, unquote
 from rslogic.table.roles import tidy
 

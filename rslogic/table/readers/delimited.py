@@ -10,7 +10,8 @@ from itertools import groupby, islice
 import numpy as np
 
 from rslogic.errors import InputError
-from rslogic.table.limits import check_limit
+from rslogic.limits import check_limit
+from rslogic.reading import after_line, lines_of
 from rslogic.table.numerals import parse_numbers
 from rslogic.table.readers import bulk, measurements
 from rslogic.table.readers.layout import (
@@ -22,7 +23,6 @@ from rslogic.table.readers.layout import (
     name_columns,
 )
 from rslogic.table.readers.raw import Line, Options, RawColumn, RawTable, collect, unclosed_quote
-from rslogic.table.readers.text import after_line, lines_of
 
 _QUOTED = r'"[^"]*+(?:""[^"]*+)*+"'
 _EXCEL_HINT = re.compile(rb'"?sep=([^\w"\r\n\x80-\xff])"?[\r\n]')

@@ -9,6 +9,7 @@ from pathlib import PurePath
 import numpy as np
 
 from rslogic.errors import InputError, OptionError, TooLargeError, check_choice
+from rslogic.reading import File, load, name_of, to_utf8
 from rslogic.table.column import Column
 from rslogic.table.decision_table import DecisionTable, make_table
 from rslogic.table.readers.arff import read_arff
@@ -19,7 +20,6 @@ from rslogic.table.readers.lers import read_lers
 from rslogic.table.readers.raw import Options, RawTable
 from rslogic.table.readers.rses import read_rses
 from rslogic.table.readers.sheets import read_sheet, sheet_format
-from rslogic.table.readers.text import File, load, name_of, to_utf8
 from rslogic.table.roles import DECLARED, Decision, Names, assign_roles, check_decided, tidy
 from rslogic.table.source import DELIMITERS, Source
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from rslogic.reading import lines_of
 from rslogic.table.readers.raw import Line, unclosed_quote
-from rslogic.table.readers.text import lines_of
 from rslogic.table.roles import tidy
 
 QUOTED = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')"""

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from rslogic.errors import InputError, OptionError
-from rslogic.table.limits import check_limit
+from rslogic.limits import check_limit
 
 File = str | os.PathLike[str] | IO[Any]
 
