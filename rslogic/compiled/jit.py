@@ -1,0 +1,70 @@
+"""The two decorators through which every kernel is compiled.
+
+numba keys a cached function on its own file alone, so a caller would keep running the old code of
+a callee from another file. Here the key also covers the files that a kernel can reach.
+"""
+
+import inspect
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from sys import modules
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Scalar = TypeVar("Scalar", bound=np.generic)
+
+_compiled_modules = {"rslogic.compiled.words", "rslogic.compiled.lanes"}
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls: cached on disk, and free of the GIL.
+
+    A kernel cannot allocate. Its caller hands it every array, which spares the reference counts
+    that would otherwise sit in the inner loops.
+    """
+    _compiled_modules.add(function.__module__)
+    function.__qualname__ += f"_{_fingerprint(function.__module__):08x}"
+    dispatcher = numba.njit(nogil=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True)(
+        function
+    )
+    with suppress(RuntimeError):  # no folder is writable: compile in every process
+        dispatcher.enable_caching()
+    return cast(Function, dispatcher)
+
+
+def inline(function: Function) -> Function:
+    """Compile a helper that only kernels call, into its callers."""
+    _compiled_modules.add(function.__module__)
+    compiler = numba.njit(
+        forceinline=True,
+        error_model="numpy",
+        _nrt=False,
+        no_cpython_wrapper=True,
+        no_cfunc_wrapper=True,
+    )
+    return cast(Function, compiler(function))
+
+
+def plain(array: NDArray[Scalar]) -> NDArray[Scalar]:
+    """The array contiguous and writable: any other form would compile its kernel once more."""
+    return np.require(array, requirements=("C", "W"))
+
+
+@cache
+def _fingerprint(module: str) -> int:
+    """A checksum of a module's source and of the compiled modules that it imports from."""
+    imported = {
+        value.__name__ if inspect.ismodule(value) else getattr(value, "__module__", None)
+        for value in vars(modules[module]).values()
+    }
+    checksum = zlib.crc32(Path(inspect.getfile(modules[module])).read_bytes())
+    for name in sorted(_compiled_modules.intersection(imported) - {module}):
+        checksum = zlib.crc32(_fingerprint(name).to_bytes(4), checksum)
+    return checksum

@@ -1,0 +1,1 @@
+"""Positive formulas and their prime implicants. Nothing here knows about rough sets."""

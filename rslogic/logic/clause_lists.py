@@ -1,0 +1,106 @@
+"""Passes over a list of clauses, eight clauses at a time and without branches.
+
+A list is a range of columns in an arena of shape (words, room): word w of clause i is
+`arena[w, i]`. A variable is given as its word `at` and its `bit` there. Each pass looks only at
+the clauses that lack that variable, since those are the ones that choosing it leaves standing.
+"""
+
+import numpy as np
+
+from rslogic.compiled import NONE, inline
+from rslogic.compiled import lanes as v
+from rslogic.compiled.lanes import LANES
+from rslogic.logic.sets import Word, Words
+
+_NO_CLAUSE = np.int64(1 << 62)
+
+
+@inline
+def shared_by_rest(arena: Words, w: int, start: int, end: int, at: int, bit: Word) -> Word:
+    """Word w of the intersection of the clauses that lack the variable."""
+    shared = v.splat(~NONE)
+    while True:
+        lacks = v.is_zero(v.load(arena, at, start) & v.splat(bit)) & v.first(end - start)
+        shared = v.where(lacks, shared & v.load(arena, w, start), shared)
+        start += LANES
+        if start >= end:
+            return np.uint64(v.and_of(shared))
+
+
+@inline
+def shared_by_both(
+    arena: Words, w: int, start: int, end: int, at: int, bit: Word
+) -> tuple[Word, Word]:
+    """The same, and beside it the intersection of the clauses that hold the variable."""
+    rest = hit = v.splat(~NONE)
+    while True:
+        lacks, inside = v.is_zero(v.load(arena, at, start) & v.splat(bit)), v.first(end - start)
+        words = v.load(arena, w, start)
+        rest = v.where(lacks & inside, rest & words, rest)
+        hit = v.where(~lacks & inside, hit & words, hit)
+        start += LANES
+        if start >= end:
+            return v.and_of(rest), v.and_of(hit)
+
+
+@inline
+def narrowest(
+    arena: Words, words: int, start: int, end: int, at: int, bit: Word, among: Words, row: int
+) -> tuple[int, int]:
+    """The fewest variables of `among[row]` in a clause that lacks the variable, and its place."""
+    best = v.splat(_NO_CLAUSE)
+    while True:
+        lacks = v.is_zero(v.load(arena, at, start) & v.splat(bit)) & v.first(end - start)
+        sizes = v.splat(NONE)
+        for w in range(words):
+            sizes = v.add(sizes, v.popcounts(v.load(arena, w, start) & v.splat(among[row, w])))
+        best = v.where(lacks, v.minimum(best, v.shift_left(sizes, 40) | v.numbered(start)), best)
+        start += LANES
+        if start >= end:
+            key = v.least_of(best)
+            return key >> 40, key & ((1 << 40) - 1)
+
+
+@inline
+def copy_some(
+    arena: Words,
+    words: int,
+    start: int,
+    end: int,
+    at: int,
+    bit: Word,
+    holding: bool,
+    to: int,
+    among: Words,
+    row: int,
+) -> tuple[int, bool]:
+    """Copy the clauses that lack the variable (or, if `holding`, that hold it) to column `to`.
+
+    Returns the end of the copy, and whether one of them has no variable of `among[row]`.
+    """
+    untouched = v.first(0)
+    while True:
+        lacks = v.is_zero(v.load(arena, at, start) & v.splat(bit))
+        keep = (~lacks if holding else lacks) & v.first(end - start)
+        touched = v.splat(NONE)
+        for w in range(words):
+            clauses = v.load(arena, w, start)
+            touched = touched | (clauses & v.splat(among[row, w]))
+            v.pack(arena, w, to, clauses, keep)
+        untouched = untouched | (keep & v.is_zero(touched))
+        to += v.count(keep)
+        start += LANES
+        if start >= end:
+            return to, v.as_word(untouched) != NONE
+
+
+@inline
+def may_share(
+    arena: Words, words: int, start: int, end: int, at: int, bit: Word, among: Words, row: int
+) -> bool:
+    """False if a glance at the first clauses that lack the variable shows that they share no
+    variable of `among[row]`, as they nearly always do."""
+    shared, glance = NONE, min(end, start + 4 * LANES)
+    for w in range(words):
+        shared |= shared_by_rest(arena, w, start, glance, at, bit) & among[row, w]
+    return bool(shared != NONE)

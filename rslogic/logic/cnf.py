@@ -1,0 +1,113 @@
+"""A positive formula in conjunctive normal form."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from rslogic.errors import InputError, TooLargeError, unknown
+from rslogic.logic import dimacs, sets
+from rslogic.logic.absorption import absorb
+from rslogic.logic.sets import Words
+from rslogic.reading import File
+from rslogic.run import Run
+from rslogic.writing import PathLike, replacing
+
+MAX_VARIABLES = 100_000
+MAX_BYTES = 1 << 30
+
+
+class Cnf:
+    """Clauses of variables with no negation. No clause holds another; the smallest come first.
+
+    Its prime implicants are the minimal sets of variables that meet every clause.
+    """
+
+    def __init__(self, variables: Sequence[str], absorbed: Words) -> None:
+        self.variables = tuple(variables)
+        self.packed = absorbed
+
+    @classmethod
+    def from_clauses(
+        cls, clauses: Iterable[Iterable[str]], variables: Iterable[str] | None = None
+    ) -> "Cnf":
+        """From lists of names. `variables` fixes the names' order; left out, they are sorted."""
+        listed = [_names(clause) for clause in clauses]
+        used = {name for clause in listed for name in clause}
+        names = sorted(used, key=_sort_key) if variables is None else _names(variables)
+        position = {name: at for at, name in enumerate(names)}
+        if len(position) < len(names):
+            raise InputError("two variables have the same name")
+        if stray := used.difference(position):
+            raise unknown("variable", min(stray, key=_sort_key), names)
+        check_size(len(listed), len(names))
+        packed = sets.pack((map(position.__getitem__, clause) for clause in listed), len(names))
+        return cls(names, absorb(packed, len(names), Run()))
+
+    @classmethod
+    def read_dimacs(cls, path: File) -> "Cnf":
+        """From a DIMACS file. A variable that the file does not name is called by its number."""
+        variables, clauses = dimacs.read(path, MAX_VARIABLES)
+        return cls.from_clauses(clauses, variables)
+
+    @cached_property
+    def clauses(self) -> tuple[tuple[str, ...], ...]:
+        return tuple(sets.unpack(self.packed, self.variables))
+
+    @property
+    def core(self) -> tuple[str, ...]:
+        """The variables that every prime implicant holds: the clauses of one variable."""
+        units = self.packed[sets.sizes(self.packed) == 1]
+        return tuple(name for (name,) in sets.unpack(units, self.variables))
+
+    def dimacs_lines(self) -> Iterable[str]:
+        clauses = sets.unpack(self.packed, range(1, len(self.variables) + 1))
+        return dimacs.lines(self.variables, len(self.variables), len(self), clauses)
+
+    def write_dimacs(self, path: PathLike) -> None:
+        """Write DIMACS, with the names in comments that `read_dimacs` reads back."""
+        with replacing(path) as stream:
+            stream.writelines(map(str.encode, self.dimacs_lines()))
+
+    def to_sympy(self) -> Any:
+        import sympy
+
+        symbols = [sympy.Symbol(str(name)) for name in self.variables]
+        return sympy.And(*(sympy.Or(*clause) for clause in sets.unpack(self.packed, symbols)))
+
+    def __len__(self) -> int:
+        return len(self.packed)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Cnf)
+            and self.variables == other.variables
+            and np.array_equal(self.packed, other.packed)
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.variables, len(self)))
+
+    def __repr__(self) -> str:
+        return f"<Cnf: {len(self):,} clauses over {len(self.variables):,} variables>"
+
+
+def check_size(clauses: int, variables: int) -> None:
+    if variables > MAX_VARIABLES:
+        raise TooLargeError(f"a formula may have at most {MAX_VARIABLES:,} variables")
+    if 8 * clauses * sets.words_for(variables) > MAX_BYTES:
+        raise TooLargeError(
+            f"the formula has more than {MAX_BYTES // 8 // sets.words_for(variables):,} clauses "
+            f"over its {variables:,} variables, the most that fit in {MAX_BYTES >> 20:,} MB"
+        )
+
+
+def _names(clause: Iterable[str]) -> list[str]:
+    if isinstance(clause, str) or not isinstance(clause, Iterable):
+        raise InputError(f"expected a list of names, such as [{clause!r}], not {clause!r}")
+    return list(clause)
+
+
+def _sort_key(name: Any) -> tuple[bool, Any]:
+    return (False, name) if isinstance(name, int) else (True, str(name))

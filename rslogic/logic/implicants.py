@@ -1,0 +1,36 @@
+"""The questions about a formula."""
+
+from typing import Any, Unpack
+
+from rslogic.logic import counting, listing
+from rslogic.logic.answers import Counts, Implicants, Stream
+from rslogic.logic.cnf import Cnf
+from rslogic.logic.constraints import read_constraint
+from rslogic.logic.problem import Problem
+from rslogic.outcome import Subject
+from rslogic.run import Options, Run
+
+SUBJECT = Subject("prime implicant")
+
+
+def prime_implicants(cnf: Cnf, *, where: Any = None, **options: Unpack[Options]) -> Implicants:
+    """Every minimal set of variables that meets all clauses, by size and then in order.
+
+    >>> list(prime_implicants(Cnf.from_clauses([["a", "b"], ["b", "c"]])))
+    [('b',), ('a', 'c')]
+    """
+    return iter_implicants(cnf, where=where, **options).collect()
+
+
+def iter_implicants(cnf: Cnf, *, where: Any = None, **options: Unpack[Options]) -> Stream:
+    """The same as a stream, in constant memory and any order."""
+    run, constraint = Run(**options), read_constraint(where, cnf.variables)
+    problem = Problem.single(len(cnf.variables), cnf.packed, where=constraint)
+    return Stream(listing.batches(problem, run), cnf.variables, SUBJECT, run)
+
+
+def count_implicants(cnf: Cnf, *, where: Any = None, **options: Unpack[Options]) -> Counts:
+    """How many prime implicants there are, exactly, without listing them."""
+    run, constraint = Run(**options), read_constraint(where, cnf.variables)
+    tally = counting.count(Problem.single(len(cnf.variables), cnf.packed, where=constraint), run)
+    return Counts(tally, cnf.variables, SUBJECT, run.status)

@@ -1,0 +1,124 @@
+"""What an engine is asked, and the form in which it answers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from rslogic.compiled import NONE, ONE, kernel
+from rslogic.logic import sets
+from rslogic.logic.formula import Formula
+from rslogic.logic.sets import Bools, Ints, Words
+
+Value = TypeVar("Value")
+
+UNBOUNDED = 1 << 62
+
+
+@dataclass(frozen=True)
+class Problem:
+    """List the prime implicants of one or more positive CNFs over the same variables.
+
+    Formula f is `clauses[starts[f]:starts[f + 1]]`, absorbed or not. Many small formulas go in one
+    problem so that the engine runs through them without returning to Python.
+    """
+
+    variables: int
+    clauses: Words
+    starts: Ints
+    max_size: int | None = None
+    costs: Ints | None = None
+    """With `budget`: list only implicants whose variables cost that much or less."""
+    budget: int = UNBOUNDED
+    where: Formula | None = None
+    spare: Ints | None = None
+    """The last `spare[f]` rows of formula f are no clauses but sets that an implicant should miss.
+
+    An engine may skip an implicant that misses fewer than `least_spared` of them.
+    """
+    least_spared: int = 0
+    none_smaller: bool = False
+    """A promise that no set smaller than `max_size` hits every clause."""
+    only_counted: bool = False
+    """The leaves will not be expanded, so a batch may stand for any number of implicants."""
+    label: Any = None
+    """The caller's own notes, for its digest."""
+
+    @classmethod
+    def single(cls, variables: int, clauses: Words, **bounds: Any) -> "Problem":
+        return cls(variables, clauses, np.array([0, len(clauses)], np.int64), **bounds)
+
+    @property
+    def formulas(self) -> int:
+        return len(self.starts) - 1
+
+    def clauses_of(self, formula: int) -> Words:
+        spare = 0 if self.spare is None else self.spare[formula]
+        return self.clauses[self.starts[formula] : self.starts[formula + 1] - spare]
+
+    def allows(self, implicants: Words) -> Bools:
+        """Which of these keep to the size, the budget and the constraint."""
+        flags = sets.to_flags(implicants, self.variables)
+        allowed = np.ones(len(implicants), np.bool_)
+        if self.max_size is not None:
+            allowed &= sets.sizes(implicants) <= self.max_size
+        if self.costs is not None:
+            allowed &= flags @ self.costs <= self.budget
+        if self.where is not None:
+            allowed &= self.where.holds(flags)
+        return allowed
+
+
+class Found(NamedTuple):
+    """A batch of implicants, as leaves of the search tree.
+
+    `leaves[i, 0]` is a set, and each variable of `leaves[i, 1]` completes it to one implicant. If
+    there is no such variable, the set itself is the implicant.
+    """
+
+    leaves: Words
+    formulas: Ints
+    """With `ends`: the leaves up to `ends[j]` belong to formula `formulas[j]`."""
+    ends: Ints
+
+    @classmethod
+    def of(cls, implicants: Words, formula: int) -> "Found":
+        leaves = np.stack([implicants, np.zeros_like(implicants)], axis=1)
+        return cls(leaves, np.array([formula], np.int64), np.array([len(leaves)], np.int64))
+
+    def implicants(self) -> Words:
+        implicants = np.empty((self._multiplicities().sum(), self.leaves.shape[2]), np.uint64)
+        _expand(self.leaves, implicants)
+        return implicants
+
+    def owners(self) -> Ints:
+        """The formula of each of `implicants()`."""
+        of_leaf = np.repeat(self.formulas, np.diff(self.ends, prepend=0))
+        return np.repeat(of_leaf, self._multiplicities())
+
+    def _multiplicities(self) -> Ints:
+        return np.maximum(sets.sizes(self.leaves[:, 1]), 1)
+
+
+Digest = Callable[[Problem, Found], Value]
+"""Turns a batch into what the caller wants. It runs in the worker that found the batch."""
+
+
+@kernel
+def _expand(leaves: Words, implicants: Words) -> None:
+    words, made = leaves.shape[2], 0
+    for leaf in range(len(leaves)):
+        first = made
+        for at in range(words):
+            closers = leaves[leaf, 1, at]
+            while closers != NONE:
+                for w in range(words):
+                    implicants[made, w] = leaves[leaf, 0, w]
+                implicants[made, at] |= closers & ~(closers - ONE)
+                closers &= closers - ONE
+                made += 1
+        if made == first:
+            for w in range(words):
+                implicants[made, w] = leaves[leaf, 0, w]
+            made += 1

@@ -1,0 +1,110 @@
+"""The `search` engine: cuts the compiled search into tasks."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Generic
+
+import numpy as np
+
+from rslogic.compiled import plain
+from rslogic.compiled.lanes import LANES
+from rslogic.logic import sets
+from rslogic.logic.mmcs import Bounds, Cubes, Formulas, Stack, explore
+from rslogic.logic.problem import UNBOUNDED, Digest, Found, Problem, Value
+from rslogic.run import Run
+from rslogic.tasks import Task, spread
+
+FIRST_WORK = 1 << 20  # clause words read; about a third of a millisecond
+MOST_WORK = 1 << 24
+MOST_LEAF_WORDS = 1 << 16
+MOST_LEVELS = 64
+_ANSWER_WORK = 64  # a listed answer counts as work too, which keeps batches small
+ARENA_LISTS = 6  # the arena holds this many copies of the largest formula
+
+
+def solve(
+    problems: Iterable[Callable[[], Problem]], digest: Digest[Value], run: Run
+) -> Iterator[Value]:
+    return spread((partial(_start, make, digest) for make in problems), run, remote=True)
+
+
+def _start(make: Callable[[], Problem], digest: Digest[Value]) -> tuple[Value, list[Task[Value]]]:
+    problem = make()
+    if problem.where is None:
+        everything = sets.from_flags(np.ones((1, problem.variables), np.bool_))
+        forced, allowed = np.zeros_like(everything), everything
+    else:
+        forced, allowed = problem.where.cubes(problem.variables)
+    cubes = Cubes(
+        np.repeat(np.arange(problem.formulas, dtype=np.int64), len(forced)),
+        np.tile(forced, (problem.formulas, 1)),
+        np.tile(allowed, (problem.formulas, 1)),
+    )
+    return _Slice(problem, cubes, digest, FIRST_WORK if problem.formulas == 1 else MOST_WORK)()
+
+
+@dataclass
+class _Slice(Generic[Value]):
+    """A task: search some cubes for a while, and hand back what is left as more cubes."""
+
+    problem: Problem
+    cubes: Cubes
+    digest: Digest[Value]
+    work: int
+
+    def __call__(self) -> tuple[Value, list[Task[Value]]]:
+        problem, cubes = self.problem, self.cubes
+        words, largest = problem.clauses.shape[1], int(np.diff(problem.starts).max(initial=0))
+        spare = np.zeros(problem.formulas, np.int64) if problem.spare is None else problem.spare
+        stack = _new_stack(problem.variables, words, largest)
+        leaves = np.empty((max(4, MOST_LEAF_WORDS // words), 2, words), np.uint64)
+        ends = np.zeros(len(cubes.formula), np.int64)
+        started, level = explore(
+            Formulas(plain(problem.clauses), plain(problem.starts), plain(spare)),
+            Cubes(plain(cubes.formula), plain(cubes.forced), plain(cubes.allowed)),
+            words if words > 1 else None,
+            _bounds(problem),
+            True if problem.max_size is not None or problem.costs is not None else None,
+            stack,
+            leaves,
+            ends,
+            # Entering a cube reads the whole formula: a slice must do much more than that.
+            self.work + min(self.work, 16) * largest * words,
+            0 if problem.only_counted else _ANSWER_WORK * words,
+        )
+        found = Found(leaves[: ends.max(initial=0)], cubes.formula[:started], ends[:started])
+        return self.digest(problem, found), self._remainder(stack, started, level)
+
+    def _remainder(self, stack: Stack, started: int, level: int) -> list[Task[Value]]:
+        """An open level is a cube: its choice, and the candidates that it has not yet tried."""
+        cubes = self.cubes
+        levels = np.flatnonzero(stack.branches[: level + 1].any(axis=1))[::-1]
+        left = Cubes(
+            np.concatenate([cubes.formula[[started - 1] * len(levels)], cubes.formula[started:]]),
+            np.concatenate([stack.chosen[levels], cubes.forced[started:]]),
+            np.concatenate([stack.candidates[levels], cubes.allowed[started:]]),
+        )
+        # Two halves, so that an idle worker finds something to take.
+        halves = (Cubes._make(part[i::2] for part in left) for i in (1, 0))
+        work = min(2 * self.work, MOST_WORK)
+        return [_Slice(self.problem, half, self.digest, work) for half in halves if len(half[0])]
+
+
+def _bounds(problem: Problem) -> Bounds:
+    return Bounds(
+        problem.variables if problem.max_size is None else min(problem.max_size, problem.variables),
+        np.array([] if problem.costs is None else problem.costs, np.int64),
+        UNBOUNDED if problem.costs is None else int(problem.budget),
+        int(problem.least_spared),
+        problem.none_smaller,
+    )
+
+
+def _new_stack(variables: int, words: int, clauses: int) -> Stack:
+    levels = min(MOST_LEVELS, variables) + 4
+    chosen, candidates, branches, scratch = np.zeros((4, levels, words), np.uint64)
+    lists, size, cost = np.zeros((3, levels), np.int64)
+    arena = np.empty((words, ARENA_LISTS * (clauses + 2 * LANES) + 64 * LANES), np.uint64)
+    edges = np.empty((levels, min(variables, clauses) + 4), np.int64)
+    return Stack(arena, edges, lists, chosen, candidates, branches, size, cost, scratch)

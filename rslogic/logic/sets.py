@@ -1,0 +1,140 @@
+"""Families of sets, packed: a row a set, variable i at bit i % 64 of word i // 64."""
+
+import gc
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain, pairwise
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rslogic.compiled import NONE, ONE, bit_of, kernel, lowest, plain
+
+Word = np.uint64
+Words = NDArray[np.uint64]
+Ints = NDArray[np.int64]
+Bools = NDArray[np.bool_]
+Name = TypeVar("Name")
+
+_UNPACKED_AT_ONCE = 1 << 20  # bytes
+
+
+def words_for(variables: int) -> int:
+    return max(1, (variables + 63) // 64)
+
+
+def no_sets(variables: int) -> Words:
+    return np.zeros((0, words_for(variables)), np.uint64)
+
+
+def pack(family: Iterable[Iterable[int]], variables: int) -> Words:
+    """Pack sets of positions."""
+    listed = [list(each) for each in family]
+    members = np.fromiter(chain.from_iterable(listed), np.int64)
+    owners = np.repeat(np.arange(len(listed)), np.fromiter(map(len, listed), np.int64))
+    sets = np.zeros((len(listed), words_for(variables)), np.uint64)
+    np.bitwise_or.at(sets, (owners, members >> 6), ONE << (members & 63).astype(np.uint64))
+    return sets
+
+
+def from_flags(flags: Bools) -> Words:
+    """Pack a matrix with a column a variable."""
+    octets = np.zeros((len(flags), 8 * words_for(flags.shape[1])), np.uint8)
+    octets[:, : (flags.shape[1] + 7) // 8] = np.packbits(flags, axis=1, bitorder="little")
+    return octets.view(np.uint64)
+
+
+def to_flags(sets: Words, variables: int) -> Bools:
+    """The matrix with a column a variable."""
+    octets = np.ascontiguousarray(sets).view(np.uint8)
+    return np.unpackbits(octets, axis=1, count=variables, bitorder="little").view(np.bool_)
+
+
+def in_chunks(sets: Words) -> Iterator[Words]:
+    """Pieces small enough to unpack."""
+    step = max(1, _UNPACKED_AT_ONCE // (64 * sets.shape[1]))
+    return (sets[start : start + step] for start in range(0, len(sets), step))
+
+
+def sizes(sets: Words) -> Ints:
+    total = np.bitwise_count(sets[:, 0]).astype(np.int64)
+    for w in range(1, sets.shape[1]):
+        total += np.bitwise_count(sets[:, w])
+    return total
+
+
+def occurrences(sets: Words, variables: int) -> Ints:
+    """How many of the sets hold each variable."""
+    total = np.zeros(variables, np.int64)
+    for chunk in in_chunks(sets):
+        total += to_flags(chunk, variables).sum(axis=0, dtype=np.int32)
+    return total
+
+
+def unpack(sets: Words, names: Sequence[Name]) -> Iterator[tuple[Name, ...]]:
+    """Each set as the tuple of its members' names."""
+    lookup = np.fromiter(names, object, len(names))
+    return chain.from_iterable(_as_tuples(chunk, lookup) for chunk in in_chunks(sets))
+
+
+def _as_tuples(sets: Words, lookup: NDArray[np.object_]) -> list[tuple[Name, ...]]:
+    flags, lengths = to_flags(sets, len(lookup)), sizes(sets)
+    members = lookup[np.flatnonzero(flags) % max(1, len(lookup))].tolist()
+    with _no_collection():
+        if lengths[0] and (lengths == lengths[0]).all():
+            return list(zip(*[iter(members)] * int(lengths[0]), strict=True))
+        return [tuple(members[a:b]) for a, b in pairwise([0, *np.cumsum(lengths).tolist()])]
+
+
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """Tuples of names hold no cycles, yet making many sets the collector off again and again."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+def rename(sets: Words, new_of_old: Ints, variables: int) -> Words:
+    """The same sets with variable i moved to `new_of_old[i]`, or left out where that is -1."""
+    renamed = np.zeros((len(sets), words_for(variables)), np.uint64)
+    _rename(plain(sets), np.array(new_of_old, np.int64), renamed)
+    return renamed
+
+
+@kernel
+def _rename(sets: Words, new_of_old: Ints, renamed: Words) -> None:
+    for i in range(len(sets)):
+        for w in range(sets.shape[1]):
+            word = sets[i, w]
+            while word != NONE:
+                new = new_of_old[64 * w + lowest(word)]
+                if new >= 0:
+                    renamed[i, new >> 6] |= bit_of(new)
+                word &= word - ONE
+
+
+def sort(sets: Words, variables: int) -> Words:
+    """By size, then as words in a dictionary. The argument is used up."""
+    if variables > 58:
+        keys = ~_reversed(sets)
+        return sets[np.lexsort((*keys.T[::-1], sizes(sets).astype(np.uint16)))]
+    # The size fits in the six spare bits, so a family that fills the memory sorts in place.
+    for chunk in in_chunks(sets):
+        chunk[:] = np.bitwise_count(chunk).astype(np.uint64) << 58 | ~_reversed(chunk) >> 6
+    sets.reshape(-1).sort()
+    for chunk in in_chunks(sets):
+        chunk[:] = _reversed(~chunk << 6) & ((1 << 58) - 1)
+    return sets
+
+
+def _reversed(sets: NDArray[Any]) -> Words:
+    """Each word with its bits in the opposite order."""
+    sets = sets.byteswap()
+    for shift, mask in ((4, 0x0F0F0F0F0F0F0F0F), (2, 0x3333333333333333), (1, 0x5555555555555555)):
+        sets = (sets >> shift) & mask | (sets & mask) << shift
+    return sets
