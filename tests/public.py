@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+import rslogic as rs
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 DATA = SHARED / "data"
 
@@ -22,3 +24,11 @@ def digest(family):
     """The fingerprint that expected.json gives for a family of sets of positions."""
     lines = (" ".join(map(str, each)) + "\n" for each in sorted(tuple(sorted(s)) for s in family))
     return hashlib.sha256("".join(lines).encode()).hexdigest()[:16]
+
+
+def read_public(name):
+    """A public table as expected.json reads it: only `?` is missing.
+
+    That matters for the two student tables, whose empty cells it takes as one more value.
+    """
+    return rs.read_table(DATA / name, na=["?"] if name.startswith("student") else None)

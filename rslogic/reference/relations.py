@@ -143,8 +143,15 @@ def approximate(
 
 
 def representatives(table: Table, missing: str = "tolerance") -> list[int]:
-    """The first row of each group with one decision and equal classes on every single attribute."""
+    """The first row of each group with one decision and equal classes on every single attribute.
+
+    Under a one-way relation the rows must also lie in the same classes, or reducts would change.
+    """
     singles = [tolerance_classes(table, [a], missing) for a in table.attributes]
+    singles += [
+        {y: frozenset(x for x in classes if y in classes[x]) for y in classes}
+        for classes in singles
+    ]
     first: dict[Hashable, int] = {}
     for x in universe(table, missing):
         decision = None if table.decisions is None else table.decisions[x]

@@ -1,0 +1,1 @@
+"""The only place where tables meet logic: each question as a positive CNF."""

@@ -1,0 +1,113 @@
+"""What a reduct must keep: a relation and a kind, as a formula and as a test on the table."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Protocol, Unpack, runtime_checkable
+
+import numpy as np
+
+from rslogic.encoding.discernibility import discernibility
+from rslogic.encoding.kinds import KINDS
+from rslogic.errors import OptionError, check_choice
+from rslogic.logic.cnf import Cnf
+from rslogic.logic.sets import Bools, Ints, Words
+from rslogic.outcome import Subject
+from rslogic.relations.classes import ClassCounts, class_counts
+from rslogic.relations.pairs import Demand
+from rslogic.relations.planes import as_mask, separations
+from rslogic.relations.relation import Relation, relation_of
+from rslogic.run import Effort, Run
+from rslogic.table import DecisionTable
+
+
+@runtime_checkable
+class System(Protocol):
+    """Something that brings its own relation, such as a covering decision system."""
+
+    def relation(self) -> Relation: ...
+
+
+Table = DecisionTable | System
+
+
+class Criterion:
+    """Attributes are positions here, and rows are the relation's."""
+
+    def __init__(self, table: Table, kind: str | None, missing: str, run: Run) -> None:
+        if isinstance(table, System):
+            self.relation, default = table.relation(), "positive"
+        else:
+            self.relation = relation_of(table, missing)
+            default = "information" if table.decision is None else "generalized"
+        self.kind = default if kind is None else kind
+        check_choice("kind", self.kind, KINDS)
+        if self.kind != "information" and self.relation.decisions is None:
+            raise OptionError(
+                f"{self.kind} reducts need a decision, and this table has none; "
+                "name one, or use the kind 'information'"
+            )
+        self.names, self.run = self.relation.names, run
+        self.subject = Subject(f"{self.kind} reduct", self.kind, self.relation.missing)
+
+    @cached_property
+    def full(self) -> ClassCounts:
+        """The class counts under all attributes."""
+        self.run.stage = "finding tolerance classes"
+        return class_counts(self.relation, None, self.run)
+
+    @cached_property
+    def monotone(self) -> bool:
+        """Whether every superset of a sufficient set is sufficient, so that a CNF says it all."""
+        return (
+            self.kind != "distribution"
+            or not any(each.wild for each in self.relation.separators)
+            or bool((self.full.variety == 1).all())
+        )
+
+    @cached_property
+    def demand(self) -> Demand:
+        """The pairs that every sufficient set tells apart. If monotone, that is also enough."""
+        kind = KINDS[self.kind if self.monotone else "generalized"]
+        return kind.demand(self.relation.labels, lambda: self.full)
+
+    def clauses(self, widest: int | None = None) -> Words:
+        """The absorbed clauses of `demand`."""
+        return discernibility(self.relation, self.demand, self.run, widest)
+
+    def cnf(self) -> Cnf:
+        if not self.monotone:
+            raise OptionError(
+                "distribution reducts of an inconsistent table with missing values have no CNF, "
+                "since adding an attribute can spoil a set that keeps the distribution; "
+                "list the reducts instead, or choose another kind or semantics"
+            )
+        return Cnf(self.names, self.clauses())
+
+    def kept(self, attributes: Iterable[int]) -> Bools:
+        """For each row, whether these attributes keep what all of them keep."""
+        part = class_counts(self.relation, attributes, self.run)
+        return KINDS[self.kind].keeps(self.relation.labels, self.full, part)
+
+    def clashes(self, x: int, attributes: Iterable[int]) -> tuple[Ints, Words]:
+        """The rows that these attributes wrongly let into S(x), and what would tell each apart."""
+        apart = separations(self.relation, x)
+        extra = apart.any(axis=1) & ~(apart & as_mask(self.relation, attributes)).any(axis=1)
+        demand = self.demand
+        group = demand.groups[x]
+        exempt = demand.exempt[demand.starts[group] : demand.starts[group + 1]]
+        demanded = extra & ~np.isin(demand.labels, exempt)
+        rows = np.flatnonzero(demanded if self.monotone or demanded.any() else extra)
+        return rows, apart[rows]
+
+
+def encode(
+    table: Table, *, kind: str | None = None, missing: str = "tolerance", **effort: Unpack[Effort]
+) -> Cnf:
+    """The absorbed formula whose prime implicants are the table's reducts.
+
+    It has the clause sep(x, y) for each pair of rows that the kind must keep apart.
+    """
+    run = Run(**effort)
+    criterion = Criterion(table, kind, missing, run)
+    with run.whole():
+        return criterion.cnf()

@@ -1,0 +1,79 @@
+"""The kinds of reduct. Each says what a set must keep, and so which pairs need a clause."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from rslogic.logic.sets import Bools
+from rslogic.relations.classes import ClassCounts
+from rslogic.relations.pairs import Demand
+from rslogic.relations.relation import Codes, frozen
+
+Lazy = Callable[[], ClassCounts]
+
+
+class Kind(NamedTuple):
+    demand: Callable[[Codes, Lazy], Demand]
+    """From the decisions and the counts under all attributes: the pairs that must stay apart."""
+    keeps: Callable[[Codes, ClassCounts, ClassCounts], Bools]
+    """From the same and the counts under a subset: the rows for which nothing is lost."""
+
+
+def different_labels(labels: Codes, among: Bools | None = None) -> Demand:
+    """Each row, or each row `among` some, must stay apart from those with another label."""
+    classes = int(labels.max()) + 1
+    everyone = among is None or bool(among.all())
+    groups = labels if among is None else np.where(among, labels, -1)
+    starts = np.arange(classes + 1, dtype=np.int64)
+    return Demand(frozen(labels), frozen(groups), starts, frozen(np.arange(classes)), everyone)
+
+
+def all_pairs(decisions: Codes, _: Lazy) -> Demand:
+    zeros = frozen(np.zeros_like(decisions))
+    return Demand(zeros, zeros, np.zeros(2, np.int64), zeros[:0], mutual=True)
+
+
+def from_positive_region(decisions: Codes, full: Lazy) -> Demand:
+    return different_labels(decisions, among=full().variety == 1)
+
+
+def outside_generalized_decision(decisions: Codes, full: Lazy) -> Demand:
+    counts = full()
+    if len(counts.labels) == len(counts.starts) - 1:
+        return different_labels(decisions)
+    return Demand(decisions, counts.groups, counts.starts, counts.labels, mutual=False)
+
+
+def different_decisions(decisions: Codes, _: Lazy) -> Demand:
+    return different_labels(decisions)
+
+
+def different_distributions(decisions: Codes, full: Lazy) -> Demand:
+    """Right only for an equivalence relation, or a consistent table."""
+    counts = full()
+    starts, lengths = counts.starts, np.diff(counts.starts)
+    shares = counts.counts // np.repeat(np.gcd.reduceat(counts.counts, starts[:-1]), lengths)
+    numbers, known = counts.labels[starts[:-1]], dict[bytes, int]()
+    classes = int(decisions.max()) + 1
+    for group in np.flatnonzero(lengths > 1).tolist():
+        span = slice(starts[group], starts[group + 1])
+        key = counts.labels[span].tobytes() + shares[span].tobytes()
+        numbers[group] = classes + known.setdefault(key, len(known))
+    return different_labels(numbers[counts.groups])
+
+
+KINDS = {
+    "information": Kind(all_pairs, lambda _, full, part: part.sizes == full.sizes),
+    "positive": Kind(
+        from_positive_region, lambda _, full, part: (part.variety == 1) == (full.variety == 1)
+    ),
+    "generalized": Kind(
+        outside_generalized_decision, lambda _, full, part: part.variety == full.variety
+    ),
+    "metric": Kind(
+        different_decisions,
+        lambda own, full, part: part.sizes - part.count_of(own) == full.sizes - full.count_of(own),
+    ),
+    "distribution": Kind(different_distributions, lambda _, full, part: full.same_shares(part)),
+}

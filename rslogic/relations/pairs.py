@@ -1,0 +1,193 @@
+"""The pair kernel: sep(x, y) for one left row and eight right rows at a time."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rslogic.compiled import NONE, inline, kernel, popcount
+from rslogic.compiled import lanes as v
+from rslogic.compiled.lanes import LANES
+from rslogic.logic.absorption import strike
+from rslogic.logic.sets import Ints, Words
+from rslogic.relations.cells import Cells, Rows
+from rslogic.relations.planes import Planes
+from rslogic.relations.relation import Codes
+
+TILE = 512  # right rows
+
+
+class Demand(NamedTuple):
+    """Which pairs must stay apart: x from each y whose label is not exempt for x's group.
+
+    Group g exempts the labels `exempt[starts[g]:starts[g + 1]]`; a row of group -1 demands nothing.
+    With `mutual`, x demands y just when y demands x.
+    """
+
+    labels: Codes
+    groups: Codes
+    starts: Ints
+    exempt: Codes
+    mutual: bool
+
+
+class Stretch(NamedTuple):
+    """The left entries from `start` to `end`, the first of them in `cell`, and their pairs."""
+
+    cell: int
+    start: int
+    end: int
+    pairs: int
+
+
+def stretches(cells: Cells, first: int, most: int) -> Iterator[Stretch]:
+    """Cut the cells' pairs into pieces that grow from about `first` pairs to about `most`."""
+    widths, starts = cells.right.sizes, cells.left.starts
+    before = np.concatenate([[0], np.cumsum(cells.pairs)])
+    cell = start = done = 0
+    while start < starts[-1]:
+        goal = min(done + first, before[-1])
+        last = min(int(before.searchsorted(goal, "right")) - 1, cells.number - 1)
+        rows = -(-(goal - before[last]) // widths[last])
+        end, reached = int(starts[last] + rows), int(before[last] + rows * widths[last])
+        yield Stretch(cell, start, end, reached - done)
+        cell, start, done, first = last, end, reached, min(4 * first, most)
+
+
+def pair_clauses(
+    planes: Planes,
+    cells: Cells,
+    demand: Demand,
+    once: bool,
+    known: Words,
+    widest: int,
+    stretch: Stretch,
+) -> Words:
+    """The clauses of the demanded pairs, but for empty ones and those that `known` absorbs.
+
+    With `once`, each side is sorted by label and row, and a pair is taken in that order only.
+    Clauses of more than `widest` attributes are left out.
+    """
+    words = planes.right.shape[1]
+    found = np.empty((stretch.pairs, words), np.uint64)
+    buffer = np.empty((words, 5 * TILE + LANES), np.uint64)
+    tile = new_tile(planes, TILE)
+    made = _pair_clauses(planes, cells, demand, once, known, widest, stretch, tile, buffer, found)
+    return found[:made].copy()
+
+
+def new_tile(planes: Planes, rows: int) -> Words:
+    """Room for right records, transposed: a line for each plane of each word, and one of labels."""
+    return np.zeros((planes.right[0].size + 1, rows + LANES), np.uint64)
+
+
+@kernel
+def _pair_clauses(
+    planes: Planes,
+    cells: Cells,
+    demand: Demand,
+    once: bool,
+    known: Words,
+    widest: int,
+    stretch: Stretch,
+    tile: Words,
+    buffer: Words,
+    found: Words,
+) -> int:
+    left, right, labels = cells.left, cells.right, demand.labels
+    cell, made, filled = stretch.cell, 0, 0
+    while cell + 1 < len(left.starts) and left.starts[cell] < stretch.end:
+        xs = left.rows[
+            max(left.starts[cell], stretch.start) : min(left.starts[cell + 1], stretch.end)
+        ]
+        for at in range(right.starts[cell], right.starts[cell + 1] if len(xs) else 0, TILE):
+            ys = right.rows[at : min(at + TILE, right.starts[cell + 1])]
+            if once and not _precedes(xs[0], ys[-1], labels):
+                continue
+            fill_tile(tile, planes, ys, labels)
+            skip = 0
+            for x in xs:
+                while once and skip < len(ys) and not _precedes(x, ys[skip], labels):
+                    skip += 1
+                filled = append_clauses(planes, x, tile, skip, len(ys), demand, buffer, filled)
+                if filled > 4 * TILE:
+                    made, filled = _flush(buffer, filled, known, widest, found, made), 0
+        cell += 1
+    return _flush(buffer, filled, known, widest, found, made)
+
+
+@inline
+def _precedes(x: int, y: int, labels: Codes) -> bool:
+    return bool(np.int64(labels[x]) << 32 | x < np.int64(labels[y]) << 32 | y)
+
+
+@inline
+def fill_tile(tile: Words, planes: Planes, ys: Rows, labels: Codes) -> None:
+    words, lines = planes.right.shape[1], planes.right.shape[2]
+    for j in range(len(ys)):
+        y = np.uint32(ys[j])
+        for w in range(words):
+            for p in range(lines):
+                tile[w * lines + p, j] = planes.right[y, w, p]
+        tile[words * lines, j] = labels[y]
+
+
+@inline
+def separating(planes: Planes, x: int, w: int, tile: Words, j: int) -> Any:
+    """Word w of sep(x, y) for the eight rows y at column j of the tile."""
+    left, depth = planes.left, planes.right.shape[2] - 1
+    line, step = w * (depth + 1), left.shape[2] > depth + 1
+    row, differ = np.uint32(x), v.splat(NONE)
+    for p in range(depth):
+        mask = v.splat(left[row, np.uint32(w), np.uint32(depth + p * step)])
+        differ = differ | (v.load(tile, line + p, j) ^ v.splat(left[row, np.uint32(w), p])) & mask
+    return differ & v.load(tile, line + depth, j)
+
+
+@inline
+def append_clauses(
+    planes: Planes,
+    x: int,
+    tile: Words,
+    start: int,
+    end: int,
+    demand: Demand,
+    buffer: Words,
+    filled: int,
+) -> int:
+    """Add to a list the non-empty sep(x, y) for the demanded y in a stretch of the tile."""
+    group, words = demand.groups[x], len(buffer)
+    if group < 0:
+        return filled
+    exempt = demand.exempt[demand.starts[group] : demand.starts[group + 1]]
+    for j in range(start, end, LANES):
+        keep = v.first(end - j)
+        for label in exempt:
+            keep = keep & ~v.is_zero(v.load(tile, len(tile) - 1, j) ^ v.splat(np.uint64(label)))
+        if v.as_word(keep) == NONE:
+            continue
+        clauses = anywhere = separating(planes, x, 0, tile, j)
+        for w in range(1, words):
+            anywhere = anywhere | separating(planes, x, w, tile, j)
+        keep = keep & ~v.is_zero(anywhere)
+        for w in range(1, words):
+            v.pack(buffer, w, filled, separating(planes, x, w, tile, j), keep)
+        filled += v.pack(buffer, 0, filled, clauses, keep)
+    return filled
+
+
+@inline
+def _flush(buffer: Words, filled: int, known: Words, widest: int, found: Words, made: int) -> int:
+    words = len(buffer)
+    for row in range(len(known)):
+        if words == 1:  # a constant lets the compiler drop the loops over words
+            filled = strike(buffer, 1, 0, filled, known, row)
+        else:
+            filled = strike(buffer, words, 0, filled, known, row)
+    for i in range(filled):
+        size = 0
+        for w in range(words):
+            found[made, w] = buffer[w, i]
+            size += popcount(buffer[w, i])
+        made += size <= widest
+    return made

@@ -1,0 +1,84 @@
+"""Rows as bit planes, so that comparing two rows costs a few XORs whatever the number of columns.
+
+Plane p of a row has, at each attribute's bit, bit p of that attribute's code. Masks follow the
+planes and mark what is no wildcard. A record is `records[row, word]`: its planes, then its masks.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from rslogic.compiled import NONE, ONE, kernel
+from rslogic.logic import sets
+from rslogic.logic.sets import Words
+from rslogic.relations.relation import Codes, Relation
+
+_ROWS_AT_ONCE = 1 << 14  # their planes stay in the cache while the columns go by
+
+
+class Planes(NamedTuple):
+    """A right record has one mask. A left one has one too, or one for each plane."""
+
+    left: Words
+    right: Words
+
+
+_made: WeakKeyDictionary[Relation, Planes] = WeakKeyDictionary()
+
+
+def planes_of(relation: Relation) -> Planes:
+    if relation not in _made:
+        _made[relation] = _make_planes(relation)
+    return _made[relation]
+
+
+def separations(relation: Relation, x: int) -> Words:
+    """sep(x, y) for every row y."""
+    left, right = planes_of(relation)
+    depth = right.shape[2] - 1
+    differences = (right[:, :, :depth] ^ left[x, :, :depth]) & left[x, :, depth:]
+    return np.asarray(np.bitwise_or.reduce(differences, axis=2) & right[:, :, depth])
+
+
+def as_mask(relation: Relation, attributes: Iterable[int] | None) -> Words:
+    """One packed set; None means all attributes."""
+    count = len(relation.names)
+    return sets.pack([range(count) if attributes is None else attributes], count)
+
+
+def _make_planes(relation: Relation) -> Planes:
+    depths = [0] * len(relation.names)
+    spans = []
+    for each in relation.separators:
+        first = depths[each.attribute]
+        depths[each.attribute] += max(1, (each.values - 1).bit_length())
+        spans.append((first, depths[each.attribute]))
+    depth, words = max(depths, default=1), sets.words_for(len(relation.names))
+
+    def records(on_left: bool, masks: int) -> Words:
+        made = np.empty((len(relation), words, depth + masks), np.uint64)
+        for start in range(0, len(relation), _ROWS_AT_ONCE):
+            rows = slice(start, start + _ROWS_AT_ONCE)
+            block = np.zeros((words, depth + masks, len(made[rows])), np.uint64)
+            for each, span in zip(relation.separators, spans, strict=True):
+                codes = (each.left if on_left else each.right)[rows]
+                _add_column(codes, *span, depth, each.attribute & 63, block[each.attribute >> 6])
+            made[rows] = block.transpose(2, 0, 1)
+        return made
+
+    right = records(False, 1)
+    if len(relation.separators) > len(relation.names):
+        return Planes(records(True, depth), right)
+    return Planes(right if relation.symmetric else records(True, 1), right)
+
+
+@kernel
+def _add_column(codes: Codes, first: int, end: int, depth: int, bit: int, block: Words) -> None:
+    flag = ONE << np.uint64(bit)
+    for p in range(first, end):
+        plane, mask = block[p], block[min(depth + p, len(block) - 1)]
+        for row in range(len(codes)):
+            plane[row] |= flag if codes[row] >> (p - first) & 1 else NONE
+            mask[row] |= flag if codes[row] >= 0 else NONE

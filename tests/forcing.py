@@ -1,0 +1,45 @@
+"""Settings under which tiny inputs take the paths that are meant for huge ones."""
+
+from contextlib import contextmanager, nullcontext
+from importlib.util import find_spec
+
+import pytest
+
+from rslogic import tasks
+from rslogic.encoding import discernibility
+from rslogic.logic import absorption, search
+from rslogic.relations import classes
+
+ENGINES = [
+    "search",
+    "sat",
+    pytest.param("pyeda", marks=pytest.mark.skipif(not find_spec("pyeda"), reason="no pyeda")),
+]
+
+
+@contextmanager
+def tiny_steps():
+    """The smallest slices, buffers and stacks; threads at once; and splitting before comparing."""
+    with pytest.MonkeyPatch.context() as patch:
+        for module, values in {
+            search: {"FIRST_WORK": 0, "MOST_WORK": 0, "MOST_LEAF_WORDS": 1, "MOST_LEVELS": 1},
+            tasks: {"ALONE_SECONDS": -1},
+            absorption: {"WORK": 1},
+            classes: {"PAIRS_PER_ROW": 0.6, "MOST_ENTRIES": 2},
+            discernibility: {
+                "SPLIT_COST": 0.01,
+                "GATHER_COST": 0,
+                "STEP_COST": 0,
+                "SMALL_CELL": 0.6,
+                "FIRST_PAIRS": 1,
+                "MOST_PAIR_WORDS": 8,
+                "MOST_ENTRIES": 6,
+                "SIEVE": 1,
+            },
+        }.items():
+            for name, value in values.items():
+                patch.setattr(module, name, value)
+        yield
+
+
+both_step_sizes = pytest.mark.parametrize("steps", [nullcontext, tiny_steps])
