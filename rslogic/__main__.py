@@ -1,0 +1,3 @@
+from rslogic.cli import main
+
+main()

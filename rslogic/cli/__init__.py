@@ -1,0 +1,81 @@
+"""The `rslogic` command: choosing a subcommand, and turning every ending into an exit code."""
+
+import gc
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from rslogic.errors import OutOfTimeError, RslogicError
+from rslogic.escaping import visible
+
+# Each is a function of that name in the module given. Only the one that runs is imported.
+COMMANDS = {
+    "reducts": "reducts",
+    "core": "reducts",
+    "encode": "formulas",
+    "implicants": "formulas",
+}
+
+BAD_INPUT, OUT_OF_TIME, INTERRUPTED = 2, 3, 130
+
+
+def main() -> NoReturn:
+    # Start-up makes many objects and no garbage: collecting meanwhile would add a fifth to it.
+    gc.set_threshold(200_000)
+    sys.set_int_max_str_digits(0)  # a count may have thousands of digits
+    code = run_command(sys.argv[1:])
+    gc.freeze()
+    sys.exit(code)
+
+
+def run_command(arguments: Sequence[str]) -> int:
+    """Run a command line and give its exit code."""
+    try:
+        return _dispatch(list(arguments))
+    except OutOfTimeError as error:
+        return _fail(error, OUT_OF_TIME)
+    except RslogicError as error:
+        return _fail(error, BAD_INPUT)
+    except MemoryError:
+        return _fail("out of memory; try --count, --limit or --max-size", BAD_INPUT)
+    except KeyboardInterrupt:
+        return _fail("interrupted", INTERRUPTED)
+    except BrokenPipeError:
+        # The reader has all that it wants. Keep Python from failing again as it flushes.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+
+
+def _dispatch(arguments: list[str]) -> int:
+    from cyclopts import App, CycloptsError, Parameter
+
+    app = App(
+        name="rslogic",
+        help="Exact rough-set reasoning: reducts, the core, minimal rules and consistent blocks.",
+        version=_version,
+        help_format="plaintext",
+        default_parameter=Parameter(negative=()),
+        suppress_keyboard_interrupt=False,
+        result_action="return_value",
+    )
+    chosen = arguments[:1] if arguments and arguments[0] in COMMANDS else COMMANDS
+    for place, name in enumerate(chosen):
+        module = import_module(f"{__name__}.{COMMANDS[name]}")
+        app.command(getattr(module, name), sort_key=place)
+    try:
+        return app(arguments, print_error=False, exit_on_error=False) or 0
+    except CycloptsError as error:
+        return _fail(f"{' '.join(str(error).split())} See rslogic --help.", BAD_INPUT)
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return version("rslogic")
+
+
+def _fail(message: object, code: int) -> int:
+    print(f"rslogic: {visible(str(message))}", file=sys.stderr)
+    return code

@@ -1,0 +1,65 @@
+"""`rslogic encode` and `rslogic implicants`."""
+
+from rslogic.cli.families import write_counts, write_family
+from rslogic.cli.options import File, Kind, Missing, Reading, Searching, Working
+from rslogic.cli.output import Output
+from rslogic.cli.terminal import note
+from rslogic.encoding import criterion
+from rslogic.logic.answers import Implicants
+from rslogic.logic.cnf import Cnf
+from rslogic.logic.implicants import count_implicants, iter_implicants
+from rslogic.outcome import Subject
+from rslogic.table.source import counted
+
+
+def encode(
+    file: File,
+    /,
+    *,
+    kind: Kind = None,
+    missing: Missing = "tolerance",
+    reading: Reading = Reading(),
+    working: Working = Working(),
+    output: Output = Output(),
+) -> int:
+    """Write the formula whose prime implicants are a table's reducts. As text, it is DIMACS."""
+    output.check(file)
+    cnf = criterion.encode(reading.read(file), kind=kind, missing=missing, **working.effort())
+    note(_size(cnf))
+    if output.chosen == "text":
+        output.write(cnf.dimacs_lines())
+        return 0
+    clauses = Implicants(cnf.packed.copy(), cnf.variables, Subject("clause"), "complete")
+    return write_family(clauses, lambda: {"variables": cnf.variables}, output)
+
+
+def implicants(
+    file: File,
+    /,
+    *,
+    count: bool = False,
+    where: str | None = None,
+    sorted: bool = False,
+    searching: Searching = Searching(),
+    output: Output = Output(),
+) -> int:
+    """List the prime implicants of a positive CNF in DIMACS format.
+
+    Args:
+        count: Count them by size and by variable, without listing them.
+        where: Only those that satisfy a formula over the variables.
+        sorted: Sort even a list of millions, which is otherwise written as it is found.
+    """
+    output.check(file)
+    cnf = Cnf.read_dimacs(file)
+    note(f"read {_size(cnf)}, after absorption")
+    facts = {"core": cnf.core}
+    with searching.options() as options:
+        if count:
+            return write_counts(count_implicants(cnf, where=where, **options), facts, output)
+        stream = iter_implicants(cnf, where=where, **options)
+        return write_family(stream.collect() if sorted else stream, lambda: facts, output)
+
+
+def _size(cnf: Cnf) -> str:
+    return f"{counted(len(cnf), 'clause')} over {counted(len(cnf.variables), 'variable')}"

@@ -1,0 +1,171 @@
+"""The groups of options that commands share, so that each means the same everywhere."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from cyclopts import Parameter
+
+from rslogic.cli.terminal import note, show_progress
+from rslogic.errors import OptionError
+from rslogic.run import Effort, Options
+from rslogic.table import DECLARED, DecisionTable, read_cuts, read_table
+from rslogic.table.source import counted
+
+File = Annotated[str, Parameter(allow_leading_hyphen=False, help="The file; - is standard input.")]
+Kind = Annotated[
+    Literal["generalized", "positive", "metric", "distribution", "information"] | None,
+    Parameter(help="What a reduct must keep. Default: generalized; with no decision, information."),
+]
+Missing = Annotated[
+    Literal["tolerance", "value", "lost", "characteristic", "drop"],
+    Parameter(help="What a missing cell means."),
+]
+Texts = Annotated[list[str] | None, Parameter(allow_leading_hyphen=True)]
+
+
+@Parameter(name="*", group="Reading the table")
+@dataclass(kw_only=True)
+class Reading:
+    """
+    Args:
+        decision: The decision column, by name or by number from 1. Default: the declared or last.
+        no_decision: Take every column as an attribute.
+        drop: Columns to leave out, separated by commas.
+        discretize: Bin numbers by width, frequency, mdl, discernibility, exact, or a cuts file.
+        bins: How many intervals width and frequency make.
+        na: The texts that mean missing, separated by commas, in place of the usual ones.
+        case: Whether Yes and yes are one value (fold) or two (keep).
+        header: Whether the first row holds names.
+        delimiter: One character, or comma, semicolon, tab, bar or space.
+        decimal: The decimal sign, where the file leaves it in doubt.
+        encoding: The text encoding. Default: guessed.
+        sheet: A workbook's sheet, by name or by number from 1.
+        input_format: csv, tsv, data, arff, keel, lers, rses, xlsx, xls or ods. Default: guessed.
+        drop_undecided: Leave out the rows whose decision is missing.
+    """
+
+    decision: str | None = None
+    no_decision: bool = False
+    drop: Texts = None
+    discretize: str | None = None
+    bins: int = 5
+    na: Texts = None
+    case: Literal["fold", "keep"] | None = None
+    header: Annotated[bool | None, Parameter(negative="--no-header")] = None
+    delimiter: str | None = None
+    decimal: Literal["point", "comma"] | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    input_format: str | None = None
+    drop_undecided: bool = False
+
+    def read(self, file: str) -> DecisionTable:
+        """The table, discretised if asked. What was read is told on standard error."""
+        table = self.read_raw(file)
+        if self.discretize is not None:
+            from rslogic.discretization import discretize
+
+            table = discretize(table, self.method(), bins=self.bins)
+            cuts = counted(sum(map(len, table.cuts.values())), "cut")
+            note(f"discretised {counted(len(table.cuts), 'column')} with {cuts}")
+        for each in table.notes():
+            note(f"note: {each}")
+        return table
+
+    def read_raw(self, file: str) -> DecisionTable:
+        if self.no_decision and self.decision is not None:
+            raise OptionError("--decision and --no-decision exclude each other")
+        decision = DECLARED if self.decision is None else self.decision
+        table = read_table(
+            file,
+            decision=None if self.no_decision else decision,
+            drop=[name for name in split_names(self.drop or []) if name],
+            format=self.input_format,
+            header=self.header,
+            delimiter=self.delimiter,
+            decimal=self.decimal,
+            encoding=self.encoding,
+            sheet=self.sheet,
+            na=None if self.na is None else split_names(self.na),
+            case=self.case,
+            drop_undecided=self.drop_undecided,
+        )
+        size = f"{counted(len(table), 'row')}, {counted(len(table.attributes), 'attribute')}"
+        role = "no decision" if table.decision is None else f"decision {table.decision!r}"
+        note(f"read {size}, {role} ({table.source and table.source.summary()})")
+        return table
+
+    def method(self) -> Any:
+        """What --discretize names: a method, or the cuts in a file."""
+        given = self.discretize or ""
+        from rslogic.discretization import DISCRETIZERS
+
+        is_file = given not in DISCRETIZERS and ("." in given or Path(given).is_file())
+        return read_cuts(given) if is_file else given
+
+
+@Parameter(name="*", group="Searching")
+@dataclass(kw_only=True)
+class Working:
+    """
+    Args:
+        timeout: Stop after this many seconds.
+        jobs: How many threads to use. Default: one for each core.
+    """
+
+    timeout: float | None = None
+    jobs: int | None = None
+
+    def effort(self) -> Effort:
+        return Effort(timeout=self.timeout, jobs=self.jobs, progress=show_progress())
+
+
+@Parameter(name="*", group="Searching")
+@dataclass(kw_only=True)
+class Searching(Working):
+    """
+    Args:
+        engine: search, sat or pyeda; for blocks also networkx.
+        max_size: Only answers of at most this size.
+        limit: Stop after this many answers.
+        scheduler: The address of a Dask scheduler to run on.
+    """
+
+    engine: str = "search"
+    max_size: int | None = None
+    limit: int | None = None
+    scheduler: str | None = None
+
+    @contextmanager
+    def options(self) -> Iterator[Options]:
+        """The keywords for the library, with a connection to the scheduler while they are used."""
+        options = Options(
+            engine=self.engine,
+            max_size=self.max_size,
+            limit=self.limit,
+            timeout=self.timeout,
+            jobs=self.jobs,
+            progress=show_progress(),
+        )
+        if self.scheduler is None:
+            yield options
+            return
+        from rslogic.cluster import connect
+
+        with connect(self.scheduler) as client:
+            options["executor"] = client
+            yield options
+
+
+def split_names(lists: list[str]) -> list[str]:
+    """Names from texts such as `a, "b, c"`."""
+    import csv
+
+    try:
+        rows = [next(csv.reader([text], skipinitialspace=True, strict=True), []) for text in lists]
+    except csv.Error as error:
+        raise OptionError(f"cannot read the list of names {lists}: {error}") from None
+    return [name.strip() for row in rows for name in row or [""]]

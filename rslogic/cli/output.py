@@ -1,0 +1,114 @@
+"""Where a result goes, in which format, and the exit code that its status means."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from pathlib import Path
+from typing import Annotated, BinaryIO, Literal
+
+from cyclopts import Parameter
+
+from rslogic.cli import INTERRUPTED, OUT_OF_TIME
+from rslogic.cli.terminal import note
+from rslogic.errors import OptionError
+from rslogic.grids import Grid
+from rslogic.writing import replacing
+
+SHOWN = 20  # lines of a long list that a terminal gets
+
+_BY_SUFFIX = {".json": "json", ".jsonl": "jsonl", ".csv": "csv", ".tex": "latex"}
+_PARTIAL = {
+    "limit": (0, "the limit was reached"),
+    "timeout": (OUT_OF_TIME, "time ran out"),
+    "interrupted": (INTERRUPTED, "the run was interrupted"),
+}
+
+
+@Parameter(name="*", group="Output")
+@dataclass(kw_only=True)
+class Destination:
+    """
+    Args:
+        output: Write to this file, which is replaced only once the result is all there.
+    """
+
+    output: Annotated[str | None, Parameter(alias="-o")] = None
+
+    @property
+    def path(self) -> Path | None:
+        return None if self.output in (None, "-") else Path(self.output or "")
+
+    def check(self, *inputs: str | None) -> None:
+        """Refuse, before any work, a file that cannot be written or that is one of the inputs."""
+        if self.path is None:
+            return
+        if self.path.is_dir() or not self.path.parent.is_dir():
+            why = "it is a folder" if self.path.is_dir() else "there is no such folder"
+            raise OptionError(f"cannot write {self.path}: {why}")
+        sources = (Path(each) for each in inputs if each)
+        if self.path.is_file() and any(s.is_file() and s.samefile(self.path) for s in sources):
+            raise OptionError(f"-o {self.path} would replace the input; name another file")
+
+    @contextmanager
+    def opened(self) -> Iterator[BinaryIO]:
+        if self.path is not None:
+            with replacing(self.path) as stream:
+                yield stream
+            return
+        try:
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise OptionError(f"cannot write the output: {error.strerror}") from error
+
+    def write(self, lines: Iterable[str]) -> None:
+        lines = iter(lines)
+        with self.opened() as stream:
+            while some := list(islice(lines, 1024)):
+                stream.write("".join(some).encode(errors="backslashreplace"))
+
+
+@Parameter(name="*", group="Output")
+@dataclass(kw_only=True)
+class Output(Destination):
+    """
+    Args:
+        format: The format of the result. Default: what the ending of -o says, else text.
+    """
+
+    format: Literal["text", "json", "jsonl", "csv", "latex"] | None = None
+
+    @property
+    def chosen(self) -> str:
+        return self.format or _BY_SUFFIX.get(self.path.suffix.lower() if self.path else "", "text")
+
+    @property
+    def abridged(self) -> bool:
+        """Whether a person is reading, who should get only the start of a long list."""
+        return self.path is None and self.chosen == "text" and sys.stdout.isatty()
+
+    def show(self, grid: Grid) -> int:
+        """Write a result, and give the exit code for its status."""
+        if self.abridged and grid.count is not None and grid.count > SHOWN:
+            start = replace(grid, rows=islice(grid.rows, SHOWN))
+            self.write(chain(start.lines("text"), [the_rest(grid.count)]))
+        else:
+            self.write(grid.lines(self.chosen))
+        return exit_code(grid.status)
+
+
+def the_rest(count: int) -> str:
+    return f"... and {count - SHOWN:,} more: add -o FILE, or a pipe, to get them all\n"
+
+
+def exit_code(status: str) -> int:
+    """The code for a status; a partial one is also told on standard error."""
+    if status == "complete":
+        return 0
+    code, why = _PARTIAL[status]
+    note(f"the answer is partial: {why}")
+    return code

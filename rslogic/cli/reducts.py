@@ -1,0 +1,65 @@
+"""`rslogic reducts` and `rslogic core`."""
+
+from rslogic.cli.families import write_counts, write_family
+from rslogic.cli.options import File, Kind, Missing, Reading, Searching
+from rslogic.cli.output import Output
+from rslogic.escaping import quoted
+from rslogic.grids import Grid
+from rslogic.reducts.find import Reduction
+from rslogic.run import Run
+from rslogic.table.source import counted
+
+
+def reducts(
+    file: File,
+    /,
+    *,
+    kind: Kind = None,
+    missing: Missing = "tolerance",
+    count: bool = False,
+    where: str | None = None,
+    sorted: bool = False,
+    reading: Reading = Reading(),
+    searching: Searching = Searching(),
+    output: Output = Output(),
+) -> int:
+    """List all reducts of a table, and its core.
+
+    Args:
+        count: Count them by size and by attribute, without listing them.
+        where: Only those that satisfy a formula, such as 'age & ~(biopsy | "x-ray")'.
+        sorted: Sort even a list of millions, which is otherwise written as it is found.
+    """
+    output.check(file)
+    with searching.options() as options:
+        run = Run(**options)
+        reduction = Reduction(reading.read(file), kind, missing, where, run)
+        if count:
+            return write_counts(reduction.count(), {"core": reduction.core}, output)
+        family = reduction.stream().collect() if sorted else reduction.stream()
+        return write_family(family, lambda: {"core": reduction.core}, output)
+
+
+def core(
+    file: File,
+    /,
+    *,
+    kind: Kind = None,
+    missing: Missing = "tolerance",
+    reading: Reading = Reading(),
+    searching: Searching = Searching(),
+    output: Output = Output(),
+) -> int:
+    """Name the attributes that every reduct holds."""
+    output.check(file)
+    with searching.options() as options:
+        reduction = Reduction(reading.read(file), kind, missing, None, Run(**options))
+        names = reduction.find_core()
+    subject = reduction.subject
+    facts = {"kind": subject.kind, "missing": subject.missing, "core": names}
+    if output.chosen == "text":
+        size = counted(len(names), "attribute") if names else "empty"
+        headline = f"core of the {subject.noun}s{subject.choices}: {size}"
+        output.write(f"{line}\n" for line in [f"# {headline}", *map(quoted, names)])
+        return 0
+    return output.show(Grid(["attribute"], [[name] for name in names], (), facts, "core"))

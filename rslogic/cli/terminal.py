@@ -1,0 +1,40 @@
+"""What the command tells the person who runs it, on standard error."""
+
+import signal
+import sys
+import threading
+from functools import cache
+from typing import Any
+
+from rslogic.compiled import compiling
+from rslogic.escaping import visible
+
+_held_handlers: list[Any] = []
+
+
+def note(text: str) -> None:
+    print(visible(text), file=sys.stderr, flush=True)
+
+
+def show_progress() -> bool:
+    return sys.stderr.isatty()
+
+
+@cache
+def _announce_compilation() -> None:
+    note("compiling for this machine, which takes some seconds; later runs reuse the result")
+
+
+def watch_compilation(starting: bool) -> None:
+    """Say that the first run compiles. Python sees no signal meanwhile, so let Ctrl-C kill."""
+    if starting:
+        _announce_compilation()
+    if threading.current_thread() is not threading.main_thread():
+        return
+    if starting and callable(signal.getsignal(signal.SIGINT)):
+        _held_handlers.append(signal.signal(signal.SIGINT, signal.SIG_DFL))
+    elif _held_handlers:
+        signal.signal(signal.SIGINT, _held_handlers.pop())
+
+
+compiling.watchers.append(watch_compilation)
