@@ -14,6 +14,13 @@ Blocks = Iterable[Iterable[Hashable]] | Mapping[Any, Iterable[Hashable]]
 MAX_BITS = 2_500_000_000
 
 
+class StrangerError(InputError):
+    """A block holds objects from outside the universe. The arguments are the fact and advice."""
+
+    def __str__(self) -> str:
+        return ", ".join(self.args)
+
+
 def listed(items: object, what: str) -> list[Any]:
     """The items as a list. Text is refused: "x1" is far likelier one name than two objects."""
     if not isinstance(items, str | bytes):
@@ -55,13 +62,13 @@ def number_objects(
         raise InputError(f"the universe lists {brief(twice)} more than once; name each object once")
     for name, block in named:
         if strangers := [x for x in block if x not in position]:
-            raise InputError(
-                f"{name} holds {_some(strangers)}, which the universe does not; "
-                "correct the block or extend the universe"
+            raise StrangerError(
+                f"{name} holds {some(strangers)}",
+                "which the universe does not; correct the block or extend the universe",
             )
     if uncovered := [x for x in objects if x not in covered]:
         raise InputError(
-            f"no block holds {_some(uncovered)}; the blocks must cover the universe, "
+            f"no block holds {some(uncovered)}; the blocks must cover the universe, "
             "so put every object in one"
         )
     members = list(dict.fromkeys(frozenset(position[x] for x in block) for _, block in named))
@@ -95,6 +102,6 @@ def _in_order(objects: Iterable[Any]) -> list[Hashable]:
     return list(objects)
 
 
-def _some(objects: list[Hashable]) -> str:
+def some(objects: list[Hashable]) -> str:
     rest = f" and {len(objects) - 5:,} more" if objects[5:] else ""
     return ", ".join(map(brief, objects[:5])) + rest

@@ -1,0 +1,233 @@
+"""Blocks as users get them: a sequence that stays packed until it is looked at."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cache, cached_property
+from itertools import chain, pairwise
+from typing import Any, overload
+
+import numpy as np
+
+from rslogic.compiled import kernel
+from rslogic.encoding.blocks import CliqueForm
+from rslogic.grids import Grid
+from rslogic.logic.graph import Int32s, Lists
+from rslogic.logic.sets import Ints
+from rslogic.outcome import Outcome, Subject, check_room
+from rslogic.table import DONT_CARE, DecisionTable
+
+AT_ONCE = 1 << 18  # rows and cells unpacked
+
+
+@dataclass(frozen=True)
+class Block:
+    """A maximal set of rows that are pairwise tolerant."""
+
+    rows: tuple[int, ...]
+    """Positions from 0, ascending."""
+    description: dict[str, Any] = field(hash=False)
+    """For each attribute, the value that some row of the block knows, else None."""
+    distribution: dict[Hashable, Fraction] = field(hash=False)
+    """The share of each class that occurs in the block; empty if the table has no decision."""
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+
+class Blocks(Outcome, Sequence[Block]):
+    """Blocks, in the order in which a dictionary would list their rows."""
+
+    def __init__(
+        self,
+        table: DecisionTable,
+        rows: Ints,
+        form: CliqueForm,
+        found: Lists,
+        subject: Subject,
+        status: str,
+    ) -> None:
+        self.table, self.subject, self.status = table, subject, status
+        self._rows, self._form, self._found = rows, form, found
+
+    def __len__(self) -> int:
+        return self._found.number
+
+    @overload
+    def __getitem__(self, index: int) -> Block: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Block]: ...
+    def __getitem__(self, index: int | slice) -> Block | list[Block]:
+        if isinstance(index, slice):
+            return list(self._blocks(self._order[index]))
+        return next(self._blocks(self._order[range(len(self))[index]][None]))
+
+    def __iter__(self) -> Iterator[Block]:
+        return self._blocks(self._order)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Blocks | list | tuple):
+            return NotImplemented
+        return len(self) == len(other) and all(a == b for a, b in zip(self, other, strict=True))
+
+    def __repr__(self) -> str:
+        return self.subject.headline(len(self), self.status)
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """How many rows each block has."""
+        return self._sizes[self._order]
+
+    @cached_property
+    def descriptions(self) -> Int32s:
+        """A row a block and a column an attribute: the table's codes, negative for missing."""
+        self._check_room(4 * len(self.table.conditions))
+        return self._describe(self._order)
+
+    @cached_property
+    def class_counts(self) -> Ints:
+        """A row a block and a column for each of `table.target.values`: how many rows have it."""
+        classes = 0 if self.table.target is None else len(self.table.target.values)
+        self._check_room(8 * classes)
+        counts = np.zeros((len(self), classes), np.int64)
+        if classes:
+            _count(self._packed, self._order, *self._group_classes, counts)
+        return counts
+
+    def rows(self) -> Iterator[tuple[int, ...]]:
+        """The rows of each block: much quicker than making whole `Block`s."""
+        return chain.from_iterable(map(self._row_tuples, self._chunks(self._order)))
+
+    def to_frame(self) -> Any:
+        """A pandas frame with a row a block. `attrs` has the status."""
+        rows = ((len(each), each.rows, each.description, each.distribution) for each in self)
+        columns = ["size", "rows", "description", "distribution"]
+        return Grid(columns, rows, status=self.status).to_frame()
+
+    # A group is a set of equal rows. Groups are numbered in the order of their first rows, so that
+    # blocks sort by their groups just as they do by their rows.
+
+    @cached_property
+    def _groups(self) -> Lists:
+        """The table's rows in each group."""
+        first = self._form.first
+        sizes = np.bincount(first)
+        return Lists.of(self._rows[first.argsort(kind="stable")], sizes[sizes > 0])
+
+    @cached_property
+    def _packed(self) -> Lists:
+        """The groups of each block, ascending. The search's own numbers are replaced in place."""
+        found, leaders = self._found, self._form.leaders
+        number = np.sort(leaders).searchsorted(leaders).astype(np.int32)
+        for start, end in _spans(found.starts):
+            span = slice(found.starts[start], found.starts[end])
+            some = Lists(number[found.members[span]], found.starts[start : end + 1] - span.start)
+            found.members[span] = some.ascending().members
+        return found
+
+    @cached_property
+    def _order(self) -> Ints:
+        return self._packed.dictionary_order()
+
+    @cached_property
+    def _sizes(self) -> Ints:
+        sizes = np.zeros((len(self), 1), np.int64)
+        groups = self._groups
+        each_once = Lists(np.zeros(groups.number, np.int32), np.arange(groups.number + 1))
+        _count(self._packed, np.arange(len(self)), each_once, groups.sizes, sizes)
+        return sizes[:, 0]
+
+    @cached_property
+    def _group_codes(self) -> Int32s:
+        """Equal rows may differ in a column that tells none apart, so each group is described."""
+        groups = self._groups
+        codes = np.empty((groups.number, len(self.table.conditions)), np.int32)
+        for at, column in enumerate(self.table.conditions):
+            codes[:, at] = np.maximum.reduceat(column.codes[groups.members], groups.starts[:-1])
+        return codes
+
+    @cached_property
+    def _group_classes(self) -> tuple[Lists, Ints]:
+        """The classes in each group, and how many rows each stands for."""
+        assert self.table.target is not None
+        groups, classes = self._groups, len(self.table.target.values)
+        owners = np.repeat(np.arange(groups.number), groups.sizes)
+        keys = owners * classes + self.table.target.codes[groups.members]
+        keys, counts = np.unique(keys, return_counts=True)
+        return Lists.of(keys % classes, np.bincount(keys // classes)), counts
+
+    def _check_room(self, bytes_each: int) -> None:
+        check_room(len(self), len(self) * bytes_each, self.subject, "set a limit")
+
+    def _describe(self, chosen: Ints) -> Int32s:
+        codes = np.full((len(chosen), len(self.table.conditions)), DONT_CARE, np.int32)
+        _highest(self._packed, np.array(chosen), self._group_codes, codes)
+        return codes
+
+    def _chunks(self, chosen: Ints) -> Iterator[Ints]:
+        costs = (self._sizes[chosen] + len(self.table.conditions)).cumsum()
+        return (chosen[start:end] for start, end in _spans(np.concatenate([[0], costs])))
+
+    def _row_lists(self, chosen: Ints) -> Lists:
+        rows = self._groups.take(self._packed.take(chosen).members).members
+        lists = Lists.of(rows, self._sizes[chosen])
+        return lists if self._groups.number == len(self._rows) else lists.ascending()
+
+    def _row_tuples(self, chosen: Ints) -> list[tuple[int, ...]]:
+        lists = self._row_lists(chosen)
+        rows = tuple(lists.members.tolist())
+        return [rows[start:end] for start, end in pairwise(lists.starts.tolist())]
+
+    def _blocks(self, chosen: Ints) -> Iterator[Block]:
+        names = self.table.attributes
+        for chunk in self._chunks(chosen):
+            columns = [
+                replace(column, codes=codes).cells()
+                for column, codes in zip(
+                    self.table.conditions, self._describe(chunk).T, strict=True
+                )
+            ]
+            for rows, shares, *cells in zip(
+                self._row_tuples(chunk), self._distributions(chunk), *columns, strict=True
+            ):
+                yield Block(rows, dict(zip(names, cells, strict=True)), shares)
+
+    def _distributions(self, chosen: Ints) -> list[dict[Hashable, Fraction]]:
+        shares: list[dict[Hashable, Fraction]] = [{} for _ in chosen]
+        if (target := self.table.target) is None:
+            return shares
+        lists, classes = self._row_lists(chosen), len(target.values)
+        keys = (
+            np.repeat(np.arange(len(chosen)) * classes, lists.sizes) + target.codes[lists.members]
+        )
+        keys, counts = np.unique(keys, return_counts=True)
+        sizes, share = lists.sizes.tolist(), cache(Fraction)
+        for key, count in zip(keys.tolist(), counts.tolist(), strict=True):
+            block, label = divmod(key, classes)
+            shares[block][target.values[label]] = share(count, sizes[block])
+        return shares
+
+
+def _spans(before: Ints) -> Iterator[tuple[int, int]]:
+    """Cut items into runs of about AT_ONCE, given what the items before each one add up to."""
+    start = 0
+    while start < len(before) - 1:
+        end = min(int(before.searchsorted(before[start] + AT_ONCE)), len(before) - 1)
+        yield start, end
+        start = end
+
+
+@kernel
+def _highest(blocks: Lists, chosen: Ints, group_codes: Int32s, codes: Int32s) -> None:
+    for i in range(len(chosen)):
+        for group in blocks.members[blocks.starts[chosen[i]] : blocks.starts[chosen[i] + 1]]:
+            for a in range(codes.shape[1]):
+                codes[i, a] = max(codes[i, a], group_codes[group, a])
+
+
+@kernel
+def _count(blocks: Lists, chosen: Ints, labels: Lists, weights: Ints, counts: Ints) -> None:
+    for i in range(len(chosen)):
+        for group in blocks.members[blocks.starts[chosen[i]] : blocks.starts[chosen[i] + 1]]:
+            for at in range(labels.starts[group], labels.starts[group + 1]):
+                counts[i, labels.members[at]] += weights[at]

@@ -1,0 +1,76 @@
+"""Finding the blocks of a table."""
+
+from collections.abc import Iterator
+from typing import Unpack
+
+import numpy as np
+
+from rslogic.blocks.family import Blocks
+from rslogic.encoding.blocks import clique_form
+from rslogic.logic.graph import Lists
+from rslogic.logic.graph_engines import check_engine, independent_sets
+from rslogic.outcome import Subject, check_room
+from rslogic.relations.relation import relation_of
+from rslogic.run import Options, Run
+from rslogic.table import DecisionTable
+
+
+def find_blocks(
+    table: DecisionTable, *, missing: str = "tolerance", **options: Unpack[Options]
+) -> Blocks:
+    """Every maximal set of rows that are pairwise tolerant, in the order of their rows.
+
+    `engine` may also be "networkx". `max_size` keeps the blocks of at most that many rows.
+    """
+    run = Run(**options)
+    search = _Search(table, missing, run)
+    with run.partial():
+        for batch in search.batches():
+            if run.max_size is not None:
+                batch = search.no_larger(batch, run.max_size)
+            admitted = run.admit(batch.number)
+            search.hold(batch, admitted, "set a limit (limit, --limit), or take fewer attributes")
+            if admitted < batch.number:
+                break
+    return search.blocks(run.status)
+
+
+def blocks_of(table: DecisionTable, missing: str, run: Run) -> Blocks:
+    """All blocks, as one step of the caller's run, whose `limit` and `max_size` are left alone.
+
+    There is no partial answer: if the run stops, this unwinds to the caller's `Run.partial`.
+    """
+    search = _Search(table, missing, run)
+    for batch in search.batches():
+        search.hold(batch, batch.number, "take fewer attributes, or another meaning of missing")
+    return search.blocks("complete")
+
+
+class _Search:
+    """A block is held as the first row of each group of equal rows in it."""
+
+    def __init__(self, table: DecisionTable, missing: str, run: Run) -> None:
+        check_engine(run)
+        self.table, self.run, self.relation = table, run, relation_of(table, missing)
+        self.subject = Subject("maximal consistent block", None, missing)
+        self.form = clique_form(self.relation)
+        self.members, self.sizes = bytearray(), bytearray()
+
+    def batches(self) -> Iterator[Lists]:
+        return independent_sets(self.form.graph, self.run)
+
+    def no_larger(self, batch: Lists, rows: int) -> Lists:
+        sizes = np.add.reduceat(self.form.weights[batch.members], batch.starts[:-1])
+        return batch.take(np.flatnonzero(sizes <= rows))
+
+    def hold(self, batch: Lists, count: int, ways_out: str) -> None:
+        """Keep the first `count` blocks of a batch."""
+        members, sizes = batch.members[: batch.starts[count]], batch.sizes[:count]
+        size = len(self.members) + len(self.sizes) + members.nbytes + sizes.nbytes
+        check_room(len(self.sizes) // sizes.itemsize + count, size, self.subject, ways_out)
+        self.members += members.data
+        self.sizes += sizes.data
+
+    def blocks(self, status: str) -> Blocks:
+        found = Lists.of(np.frombuffer(self.members, np.int32), np.frombuffer(self.sizes, np.int64))
+        return Blocks(self.table, self.relation.rows, self.form, found, self.subject, status)

@@ -1,0 +1,51 @@
+"""Huang's clique normal form: a clause (u or v) for each two rows that are not tolerant.
+
+A prime implicant is a least set of rows to remove so that the others are pairwise tolerant, and
+those others are a maximal consistent block. Equal rows share one variable.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rslogic.logic.graph import Graph, Int32s
+from rslogic.logic.sets import Ints
+from rslogic.relations.cells import first_equal
+from rslogic.relations.relation import Relation
+
+
+class CliqueForm(NamedTuple):
+    graph: Graph
+    first: Int32s
+    """For each row of the relation, the first that is equal to it."""
+    leaders: Int32s
+    """For each variable, the first of its rows."""
+    weights: Ints
+    """For each variable, how many rows it stands for."""
+
+
+def clique_form(relation: Relation) -> CliqueForm:
+    """The formula of a table's relation. Under a one-way relation, rows must tolerate each other.
+
+    That is so just when their right codes do not clash: a gap that is a value on the right tells
+    its row apart from one that knows the cell, in one direction or the other.
+    """
+    complete, gapped = [], []
+    for each in relation.separators:
+        if each.wild and (each.left is each.right or each.right.min() < 0):
+            gapped.append((np.maximum(each.right + 1, 0), each.values + 1))
+        else:
+            complete.append((each.right, each.values))
+    size = len(relation)
+    # The complete columns split the rows into parts, and no block reaches across two.
+    part = first_equal(size, complete)
+    first = first_equal(size, [(part, size), *gapped]) if gapped else part
+    leaders = np.flatnonzero(first == np.arange(size))
+    marks = np.array([codes for codes, _ in gapped], np.int32).reshape(-1, size)
+    # A row with few gaps has few friends, and its search has few columns to settle.
+    gaps = (marks == 0).sum(axis=0)
+    leaders = leaders[np.lexsort((gaps[leaders], part[leaders]))]
+    part = part[leaders]
+    parts = np.array([part.searchsorted(part), part.searchsorted(part, "right")], np.int32)
+    graph = Graph.of(marks.take(leaders, axis=1), parts)
+    return CliqueForm(graph, first, leaders.astype(np.int32), np.bincount(first)[leaders])
