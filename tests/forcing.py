@@ -6,8 +6,9 @@ from importlib.util import find_spec
 import pytest
 
 from rslogic import tasks
-from rslogic.encoding import discernibility
+from rslogic.encoding import discernibility, known_clauses
 from rslogic.logic import absorption, search
+from rslogic.reducts import lazy
 from rslogic.relations import classes
 
 ENGINES = [
@@ -31,11 +32,11 @@ def tiny_steps():
                 "GATHER_COST": 0,
                 "STEP_COST": 0,
                 "SMALL_CELL": 0.6,
-                "FIRST_PAIRS": 1,
-                "MOST_PAIR_WORDS": 8,
                 "MOST_ENTRIES": 6,
-                "SIEVE": 1,
+                "MISSED_CLAUSES": 1,
             },
+            known_clauses: {"FIRST_PAIRS": 1, "MOST_PAIR_WORDS": 8, "SIEVE": 1},
+            lazy: {"SAMPLE": 0, "PAIRS_A_TEST": 3, "FAILURES_A_PASS": 2},
         }.items():
             for name, value in values.items():
                 patch.setattr(module, name, value)

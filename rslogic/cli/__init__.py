@@ -14,6 +14,16 @@ from rslogic.escaping import visible
 COMMANDS = {
     "reducts": "reducts",
     "core": "reducts",
+    "verify": "verify",
+    "compare": "compare",
+    "measures": "measures",
+    "blocks": "blocks",
+    "rules": "rules",
+    "predict": "predict",
+    "evaluate": "evaluate",
+    "covering": "covering",
+    "describe": "describe",
+    "report": "report",
     "encode": "formulas",
     "implicants": "formulas",
 }

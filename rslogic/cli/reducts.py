@@ -5,7 +5,7 @@ from rslogic.cli.options import File, Kind, Missing, Reading, Searching
 from rslogic.cli.output import Output
 from rslogic.escaping import quoted
 from rslogic.grids import Grid
-from rslogic.reducts.find import Reduction
+from rslogic.reducts.reduction import Reduction
 from rslogic.run import Run
 from rslogic.table.source import counted
 

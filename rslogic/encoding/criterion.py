@@ -1,16 +1,16 @@
 """What a reduct must keep: a relation and a kind, as a formula and as a test on the table."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import Protocol, Unpack, runtime_checkable
 
 import numpy as np
 
-from rslogic.encoding.discernibility import discernibility
+from rslogic.encoding.discernibility import Discerner
 from rslogic.encoding.kinds import KINDS
 from rslogic.errors import OptionError, check_choice
 from rslogic.logic.cnf import Cnf
-from rslogic.logic.sets import Bools, Ints, Words
+from rslogic.logic.sets import Bools, Ints, Words, holding
 from rslogic.outcome import Subject
 from rslogic.relations.classes import ClassCounts, class_counts
 from rslogic.relations.pairs import Demand
@@ -23,6 +23,10 @@ from rslogic.table import DecisionTable
 @runtime_checkable
 class System(Protocol):
     """Something that brings its own relation, such as a covering decision system."""
+
+    @property
+    def objects(self) -> Sequence[Hashable]:
+        """What users call each row of the relation."""
 
     def relation(self) -> Relation: ...
 
@@ -70,9 +74,12 @@ class Criterion:
         kind = KINDS[self.kind if self.monotone else "generalized"]
         return kind.demand(self.relation.labels, lambda: self.full)
 
+    def discerner(self, widest: int | None = None) -> Discerner:
+        return Discerner(self.relation, self.demand, self.run, widest)
+
     def clauses(self, widest: int | None = None) -> Words:
-        """The absorbed clauses of `demand`."""
-        return discernibility(self.relation, self.demand, self.run, widest)
+        """The absorbed clauses of `demand`, or only those of up to `widest` attributes."""
+        return self.discerner(widest).collect_all()
 
     def cnf(self) -> Cnf:
         if not self.monotone:
@@ -88,12 +95,28 @@ class Criterion:
         part = class_counts(self.relation, attributes, self.run)
         return KINDS[self.kind].keeps(self.relation.labels, self.full, part)
 
+    def conflict(
+        self, attributes: Collection[int], told_by: int | None = None
+    ) -> tuple[int, int] | None:
+        """Two rows that show these attributes to be insufficient, or None if they suffice.
+
+        If they would suffice with `told_by`, the rows are two which that attribute tells apart.
+        """
+        failing = np.flatnonzero(~self.kept(attributes))
+        if not len(failing):
+            return None
+        rows, apart = self.clashes(failing[0], attributes)
+        return int(failing[0]), int(
+            rows[0 if told_by is None else holding(apart, told_by).argmax()]
+        )
+
     def clashes(self, x: int, attributes: Iterable[int]) -> tuple[Ints, Words]:
         """The rows that these attributes wrongly let into S(x), and what would tell each apart."""
         apart = separations(self.relation, x)
         extra = apart.any(axis=1) & ~(apart & as_mask(self.relation, attributes)).any(axis=1)
         demand = self.demand
-        group = demand.groups[x]
+        if (group := demand.groups[x]) < 0:
+            return np.zeros(0, np.int64), apart[:0]
         exempt = demand.exempt[demand.starts[group] : demand.starts[group + 1]]
         demanded = extra & ~np.isin(demand.labels, exempt)
         rows = np.flatnonzero(demanded if self.monotone or demanded.any() else extra)

@@ -1,11 +1,14 @@
 """The questions about a formula."""
 
+from collections.abc import Mapping
 from typing import Any, Unpack
 
 from rslogic.logic import counting, listing
 from rslogic.logic.answers import Counts, Implicants, Stream
 from rslogic.logic.cnf import Cnf
 from rslogic.logic.constraints import read_constraint
+from rslogic.logic.costs import Costs
+from rslogic.logic.optimum import Optimiser, Primes, Shortest
 from rslogic.logic.problem import Problem
 from rslogic.outcome import Subject
 from rslogic.run import Options, Run
@@ -27,6 +30,24 @@ def iter_implicants(cnf: Cnf, *, where: Any = None, **options: Unpack[Options]) 
     run, constraint = Run(**options), read_constraint(where, cnf.variables)
     problem = Problem.single(len(cnf.variables), cnf.packed, where=constraint)
     return Stream(listing.batches(problem, run), cnf.variables, SUBJECT, run)
+
+
+def shortest_implicants(
+    cnf: Cnf,
+    *,
+    costs: Mapping[str, Any] | None = None,
+    where: Any = None,
+    **options: Unpack[Options],
+) -> Shortest:
+    """Every prime implicant of least size, or of least cost; see `shortest_reducts`."""
+    run, constraint = Run(**options), read_constraint(where, cnf.variables)
+    prices = Costs(costs, cnf.variables)
+    problem = Problem.single(len(cnf.variables), cnf.packed, where=constraint, costs=prices.rounded)
+    optimiser = Optimiser(cnf.variables, prices, SUBJECT, run)
+    with run.partial():
+        optimiser.start(Primes(problem, run))
+        optimiser.finish()
+    return optimiser.result()
 
 
 def count_implicants(cnf: Cnf, *, where: Any = None, **options: Unpack[Options]) -> Counts:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from rslogic.logic import sets
 from rslogic.logic.engines import solve
@@ -14,10 +15,22 @@ from rslogic.run import Run
 
 def batches(problem: Problem, run: Run) -> Iterator[Words]:
     """Each prime implicant within the problem's bounds and the run's `max_size`, once."""
-    run.stage = "searching"
-    bounds = [bound for bound in (problem.max_size, run.max_size) if bound is not None]
-    reordered, old = frequent_first(replace(problem, max_size=min(bounds, default=None)))
-    return solve(reordered, partial(_restored, old, problem.variables), run)
+    return Lister(problem, run).batches(problem.max_size)
+
+
+class Lister:
+    """A formula made ready once, to be searched under one bound after another."""
+
+    def __init__(self, problem: Problem, run: Run) -> None:
+        self.problem, old = frequent_first(problem)
+        self.restore, self.run = partial(_restored, old, problem.variables), run
+
+    def batches(self, max_size: int | None = None, **bounds: Any) -> Iterator[Words]:
+        """Some batches are empty, so that the caller gets a turn every few milliseconds."""
+        self.run.stage = "searching"
+        sizes = [bound for bound in (max_size, self.run.max_size) if bound is not None]
+        bounded = replace(self.problem, max_size=min(sizes, default=None), **bounds)
+        return solve(bounded, self.restore, self.run)
 
 
 def _restored(old: Ints, variables: int, _: Problem, found: Found) -> Words:

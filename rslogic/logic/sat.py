@@ -71,7 +71,7 @@ def at_most(size: int, variables: int, fresh: Iterator[int]) -> Iterator[Clause]
 
 def shrink(hitting: Iterable[int], clauses: Words, keep: frozenset[int] = frozenset()) -> list[int]:
     """Drop, in the order given, each variable of a hitting set that no clause needs."""
-    hits = {each: (clauses[:, each >> 6] >> (each & 63) & 1).astype(np.bool_) for each in hitting}
+    hits = {each: sets.holding(clauses, each) for each in hitting}
     hit_count = np.zeros(len(clauses), np.int32)
     for hit in hits.values():
         hit_count += hit

@@ -64,6 +64,21 @@ def sizes(sets: Words) -> Ints:
     return total
 
 
+def holding(sets: Words, variable: int) -> Bools:
+    """Which of the sets hold the variable."""
+    return np.asarray(sets[:, variable >> 6] & np.uint64(1 << (variable & 63)) != 0)
+
+
+def among(sets: Words, others: Words) -> Bools:
+    """Which of the sets are among the others."""
+    whole = np.uint64 if sets.shape[1] == 1 else np.dtype((np.void, 8 * sets.shape[1]))
+    return np.isin(plain(sets).view(whole)[:, 0], plain(others).view(whole)[:, 0])
+
+
+def without(sets: Words, others: Words) -> Words:
+    return sets[~among(sets, others)] if len(others) else sets
+
+
 def occurrences(sets: Words, variables: int) -> Ints:
     """How many of the sets hold each variable."""
     total = np.zeros(variables, np.int64)

@@ -6,73 +6,88 @@ generalized reducts, grow each failing set by those attributes, and test smaller
 that passes and holds no earlier answer is a reduct.
 """
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from rslogic.encoding.criterion import Criterion
-from rslogic.logic import listing, sets
+from rslogic.logic import sets
+from rslogic.logic.bounds import packing_bound
+from rslogic.logic.formula import Formula
+from rslogic.logic.listing import Lister
 from rslogic.logic.problem import Problem
 from rslogic.logic.sets import Words
 from rslogic.outcome import Subject, check_room
 from rslogic.relations.classes import class_counts
+from rslogic.relations.planes import as_mask
 
 _CANDIDATES = Subject("candidate set")
 _BYTES_A_SET = 200
 _ROWS_TRIED = 4  # for the one with the fewest ways to mend it
 
-
-def reducts_by_size(criterion: Criterion) -> Iterator[Words]:
-    """Each reduct, shorter ones first, up to the run's `max_size`."""
-    run, variables = criterion.run, len(criterion.names)
-    generalized = Problem.single(variables, criterion.clauses())
-    found = sets.no_sets(variables)
-    mend = _Mender(criterion)
-    waiting = defaultdict[int, set[tuple[int, ...]]](set)
-    for size in range(variables + 1 if run.max_size is None else min(variables, run.max_size) + 1):
-        for candidate in _candidates(
-            replace(generalized, max_size=size), waiting.pop(size, set()), criterion
-        ):
-            run.check()
-            packed = sets.pack([candidate], variables)
-            if not (found & ~packed).any(axis=1).all():
-                continue
-            if (options := mend(candidate)) is None:
-                found = np.concatenate([found, packed])
-                yield packed
-            else:
-                grown = waiting[size + 1]
-                grown.update(tuple(sorted((*candidate, each))) for each in options)
-                check_room(len(grown), _BYTES_A_SET * len(grown), _CANDIDATES, "set max_size")
+Positions = tuple[int, ...]
 
 
-def _candidates(
-    generalized: Problem, grown: set[tuple[int, ...]], criterion: Criterion
-) -> Iterator[tuple[int, ...]]:
-    for batch in listing.batches(generalized, criterion.run):
-        of_size = batch[sets.sizes(batch) == generalized.max_size]
-        yield from sets.unpack(of_size, range(generalized.variables))
-    yield from sorted(grown)
+class ReductsBySize:
+    """The family of reducts, or of those that lie `within` some attributes."""
 
+    def __init__(
+        self,
+        criterion: Criterion,
+        where: Formula | None = None,
+        within: Iterable[int] | None = None,
+    ) -> None:
+        self.criterion, self.run, self.variables = criterion, criterion.run, len(criterion.names)
+        self.within = as_mask(criterion.relation, within)
+        self.filter = Problem.single(self.variables, criterion.clauses() & self.within, where=where)
+        self.shared = self.within.copy()
+        """What all the reducts found so far have in common, wanted or not."""
+        self._generalized = Lister(replace(self.filter, where=None), self.run)
+        # A candidate keeps the generalized decision, so only rows with several classes can fail.
+        self._mixed = np.flatnonzero(criterion.full.variety > 1)
+        self._goal = replace(criterion.full, groups=criterion.full.groups[self._mixed])
+        self._options: dict[Positions, Positions | None] = {}
 
-class _Mender:
-    """Tests sets that keep the generalized decision, so only rows with several classes matter."""
+    def first_bounds(self, weights: Sequence[int]) -> tuple[int, Words]:
+        return packing_bound(self.filter.clauses, weights, self.run), sets.no_sets(self.variables)
 
-    def __init__(self, criterion: Criterion) -> None:
-        self.criterion = criterion
-        self.mixed = np.flatnonzero(criterion.full.variety > 1)
-        self.goal = replace(criterion.full, groups=criterion.full.groups[self.mixed])
+    def batches(self, max_size: int | None = None, **_: Any) -> Iterator[Words]:
+        """Shorter ones first. A budget is left for the caller to apply."""
+        bounds = [
+            each for each in (max_size, self.run.max_size, self.variables) if each is not None
+        ]
+        found, grown = sets.no_sets(self.variables), set[Positions]()
+        for size in range(min(bounds) + 1):
+            candidates, grown = self._candidates(size, grown), set()
+            for candidate in candidates:
+                self.run.check()
+                packed = sets.pack([candidate], self.variables)
+                if not (found & ~packed).any(axis=1).all():
+                    continue
+                if (options := self._mend(candidate)) is None:
+                    found, self.shared = np.concatenate([found, packed]), self.shared & packed
+                    yield packed[self.filter.allows(packed)]
+                else:
+                    grown.update(tuple(sorted((*candidate, each))) for each in options)
+                held = len(grown) + len(self._options)
+                check_room(held, _BYTES_A_SET * held, _CANDIDATES, "set a limit or max_size")
 
-    def __call__(self, attributes: tuple[int, ...]) -> tuple[int, ...] | None:
+    def _candidates(self, size: int, grown: set[Positions]) -> Iterator[Positions]:
+        for batch in self._generalized.batches(size):
+            yield from sets.unpack(batch[sets.sizes(batch) == size], range(self.variables))
+        yield from sorted(grown)
+
+    def _mend(self, attributes: Positions) -> Positions | None:
         """None if the set keeps the distribution; else attributes of which it needs one more."""
-        criterion = self.criterion
-        counts = class_counts(criterion.relation, attributes, criterion.run, of=self.mixed)
-        failing = self.mixed[~self.goal.same_shares(counts)][:_ROWS_TRIED]
-        if not len(failing):
-            return None
-        ways = np.array(
-            [np.bitwise_or.reduce(criterion.clashes(x, attributes)[1]) for x in failing]
-        )
-        return min(sets.unpack(ways, range(len(criterion.names))), key=len)
+        if attributes not in self._options:
+            criterion = self.criterion
+            counts = class_counts(criterion.relation, attributes, self.run, of=self._mixed)
+            failing = self._mixed[~self._goal.same_shares(counts)][:_ROWS_TRIED]
+            ways = [np.bitwise_or.reduce(criterion.clashes(x, attributes)[1]) for x in failing]
+            options = (
+                sets.unpack(np.array(ways) & self.within, range(self.variables)) if ways else []
+            )
+            self._options[attributes] = min(options, key=len, default=None)
+        return self._options[attributes]

@@ -1,21 +1,10 @@
 """All reducts, their number, and the core."""
 
-from collections import Counter
-from collections.abc import Iterator
 from typing import Any, Unpack
 
-import numpy as np
-
-from rslogic.encoding.criterion import Criterion, Table
-from rslogic.logic import counting, listing, sets
+from rslogic.encoding.criterion import Table
 from rslogic.logic.answers import Counts, Implicants, Names, Stream
-from rslogic.logic.cnf import Cnf
-from rslogic.logic.constraints import read_constraint
-from rslogic.logic.engines import check_engine
-from rslogic.logic.formula import Formula
-from rslogic.logic.problem import Problem
-from rslogic.logic.sets import Words
-from rslogic.reducts.by_size import reducts_by_size
+from rslogic.reducts.reduction import Reduction
 from rslogic.run import Options, Run
 
 
@@ -68,64 +57,3 @@ def find_core(
     `max_size` have no effect.
     """
     return Reduction(table, kind, missing, None, Run(**options)).find_core()
-
-
-class Reduction:
-    """One search for a table's reducts. `core` is None until the search has shown it."""
-
-    def __init__(self, table: Table, kind: str | None, missing: str, where: Any, run: Run) -> None:
-        check_engine(run)
-        self.criterion = Criterion(table, kind, missing, run)
-        self.names, self.subject, self.run = self.criterion.names, self.criterion.subject, run
-        self.where: Formula | None = read_constraint(where, self.names)
-        self.core: Names | None = None
-
-    def problem(self) -> Problem:
-        """The formula, if the criterion is monotone."""
-        cnf = self.criterion.cnf()
-        self.core = cnf.core
-        return Problem.single(len(self.names), cnf.packed, where=self.where)
-
-    def batches(self) -> Iterator[Words]:
-        if self.criterion.monotone:
-            yield from listing.batches(self.problem(), self.run)
-            return
-        shared = sets.pack([range(len(self.names))], len(self.names))
-        for reduct in reducts_by_size(self.criterion):
-            shared &= reduct
-            if self.where is None or self.where.holds(sets.to_flags(reduct, len(self.names)))[0]:
-                yield reduct
-        if self.run.max_size is None:
-            self.core = next(sets.unpack(shared, self.names))
-
-    def stream(self) -> Stream:
-        return Stream(self.batches(), self.names, self.subject, self.run)
-
-    def count(self) -> Counts:
-        tally = counting.Tally(Counter(), Counter())
-        with self.run.partial():
-            if self.criterion.monotone:
-                tally = counting.count(self.problem(), self.run)
-            else:
-                tally = counting.tally_of(self.batches(), len(self.names), self.run)
-        return Counts(tally, self.names, self.subject, self.run.status)
-
-    def find_core(self) -> Names:
-        self.run.limit = self.run.max_size = None
-        with self.run.whole():
-            return self._core()
-
-    def _core(self) -> Names:
-        units = self.criterion.clauses(widest=1)
-        if self.criterion.monotone:
-            return Cnf(self.names, units).core
-        # The core holds the generalized core, so the search can stop once it is down to that.
-        least, shared = (
-            np.bitwise_or.reduce(units),
-            sets.pack([range(len(self.names))], len(self.names)),
-        )
-        for reduct in reducts_by_size(self.criterion):
-            shared &= reduct
-            if (shared == least).all():
-                break
-        return next(sets.unpack(shared, self.names))

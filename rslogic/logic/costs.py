@@ -1,0 +1,61 @@
+"""What sets of variables cost, in exact arithmetic."""
+
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from math import isfinite, lcm
+from numbers import Rational, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rslogic.errors import OptionError, unknown
+from rslogic.logic import sets
+from rslogic.logic.sets import Words
+
+
+class Costs:
+    """Costs as whole multiples of `unit`. With none given, a set costs its size."""
+
+    def __init__(self, given: Mapping[str, Any] | None, names: Sequence[str]) -> None:
+        if given is not None and not hasattr(given, "items"):
+            raise OptionError("costs map names to numbers, as {'biopsy': 40, 'age': 0}")
+        exact = dict.fromkeys(names, Fraction(1))
+        for name, cost in () if given is None else given.items():
+            if name not in exact:
+                raise unknown("attribute in the costs:", name, names)
+            exact[name] = _exact(name, cost)
+        self.by_size = given is None
+        self.unit = Fraction(1, lcm(*(cost.denominator for cost in exact.values())))
+        self.weights = [int(cost / self.unit) for cost in exact.values()]
+        # The kernel adds in 64 bits. Rounding down only lets more sets through, to be priced here.
+        self._shift = max(0, sum(self.weights).bit_length() - 61)
+        self.rounded = (
+            None if self.by_size else np.array([w >> self._shift for w in self.weights], np.int64)
+        )
+
+    def of(self, family: Words) -> NDArray[Any]:
+        if self.by_size:
+            return sets.sizes(family)
+        weights = np.array(self.weights, object if self._shift else np.int64)
+        return np.asarray(sets.to_flags(family, len(weights)) @ weights)
+
+    def bounds(self, budget: int) -> dict[str, Any]:
+        """The fields of a `Problem` that keep a search within a budget."""
+        if self.by_size:
+            return {"max_size": budget}
+        affordable = np.cumsum(np.array(sorted(self.weights), object)) <= budget
+        return {"max_size": int(affordable.sum()), "budget": budget >> self._shift}
+
+    def shown(self, weight: int) -> int | Fraction:
+        cost = weight * self.unit
+        return cost.numerator if cost.denominator == 1 else cost
+
+
+def _exact(name: str, cost: Any) -> Fraction:
+    is_number = isinstance(cost, Real | Decimal) and not isinstance(cost, bool)
+    if not is_number or not (isinstance(cost, Rational) or isfinite(cost)) or cost < 0:
+        raise OptionError(f"the cost of {name!r} must be a finite number, 0 or more, not {cost!r}")
+    # A float is taken as it prints, so that 0.1 + 0.2 ties with 0.3.
+    return Fraction(str(cost))

@@ -1,0 +1,149 @@
+"""Proofs that another program can check: a DIMACS formula and a DRUP refutation of it.
+
+The formula is the table's clauses and the opposite of the claim. Each of the table's clauses comes
+with the two rows that it is sep(x, y) of, so a reader need not trust rslogic for either half.
+"""
+
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from itertools import count
+from pathlib import Path
+from typing import Unpack
+
+from rslogic.encoding.criterion import Criterion, Table
+from rslogic.errors import OptionError
+from rslogic.grids import Grid
+from rslogic.logic import dimacs, sat, sets
+from rslogic.logic.answers import Names
+from rslogic.logic.cnf import Cnf
+from rslogic.reducts.verify import row_label, shown_row
+from rslogic.run import Effort, Run
+from rslogic.table.roles import locate
+from rslogic.writing import PathLike, replacing
+
+_EXPLANATION = """\
+Claim: {claim}
+
+formula.cnf  Clauses 1 to {clauses}: every set that keeps what a {noun}{choices}
+             must keep satisfies these. Comments name the attribute of each variable.
+             The other clauses say that {opposite}.
+proof.drup   A DRUP proof that the formula has no model.
+pairs.csv    For each of the first clauses, two rows (numbered from 1) that must stay apart, and
+             that exactly the attributes of the clause tell apart.
+
+Check the proof with any DRUP or DRAT checker, as in: drat-trim formula.cnf proof.drup
+"""
+
+
+def certify_shortest(
+    table: Table,
+    size: int,
+    folder: PathLike,
+    *,
+    kind: str | None = None,
+    missing: str = "tolerance",
+    **effort: Unpack[Effort],
+) -> Names | None:
+    """Write to `folder` a proof that no reduct has fewer than `size` attributes.
+
+    If one has, nothing is written and it is returned.
+    """
+    criterion = Criterion(table, kind, missing, Run(**effort))
+    variables = len(criterion.names)
+    opposite = (
+        list(sat.at_most(min(size - 1, variables), variables, count(variables + 1)))
+        if size > 0
+        else [[]]
+    )
+    words = f"no reduct has fewer than {size} attributes.", f"fewer than {size} attributes are true"
+    return _certify(table, criterion, opposite, *words, Path(folder))
+
+
+def certify_complete(
+    table: Table,
+    reducts: Iterable[Iterable[str]],
+    folder: PathLike,
+    *,
+    kind: str | None = None,
+    missing: str = "tolerance",
+    **effort: Unpack[Effort],
+) -> Names | None:
+    """Write to `folder` a proof that every reduct holds, and so is, one of the given reducts.
+
+    If there is another, nothing is written and it is returned.
+    """
+    criterion = Criterion(table, kind, missing, Run(**effort))
+    opposite = [
+        [-at - 1 for at in locate(each, criterion.names, by_number=False)] for each in reducts
+    ]
+    claim = f"every reduct holds one of {len(opposite):,} listed sets; if those are reducts, they are all."
+    words = "of each listed set, some attribute is false"
+    return _certify(table, criterion, opposite, claim, words, Path(folder))
+
+
+def _certify(
+    table: Table,
+    criterion: Criterion,
+    opposite: list[sat.Clause],
+    claim: str,
+    words: str,
+    folder: Path,
+) -> Names | None:
+    from pysat.solvers import Glucose4
+
+    run, names, subject = criterion.run, criterion.names, criterion.subject
+    with run.whole(), Glucose4(with_proof=True) as solver:
+        cnf = criterion.cnf()
+        clauses = [*sat.literals(cnf.packed, len(names)), *opposite]
+        run.stage = "proving"
+        sat.add_clauses(solver, clauses, run)
+        if sat.satisfiable(solver, run):
+            model = [each - 1 for each in solver.get_model()[: len(names)] if each > 0]
+            return tuple(names[each] for each in sat.shrink(model, cnf.packed))
+        variables = max([len(names), *(abs(each) for clause in opposite for each in clause)])
+        pairs = Grid(
+            ["clause", "row", "other_row", "attributes"], list(_pairs(table, criterion, cnf))
+        )
+        facts = {"noun": subject.noun, "choices": subject.choices, "clauses": len(cnf)}
+        files = {
+            "formula.cnf": dimacs.lines(names, variables, len(clauses), clauses),
+            "proof.drup": (f"{step}\n" for step in [*solver.get_proof(), "0"]),
+            "pairs.csv": pairs.lines("csv"),
+            "README.txt": [_EXPLANATION.format(claim=claim, opposite=words, **facts)],
+        }
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise OptionError(f"cannot make the folder {folder}: {error.strerror}") from error
+    with ExitStack() as together:
+        for name, lines in files.items():
+            together.enter_context(replacing(folder / name)).writelines(map(str.encode, lines))
+    return None
+
+
+def _pairs(table: Table, criterion: Criterion, cnf: Cnf) -> Iterator[tuple[object, ...]]:
+    """A pair for each clause, in order."""
+    criterion.run.stage = "finding the pair behind each clause"
+    relation, everything = criterion.relation, frozenset(range(len(cnf.variables)))
+    pair_of: dict[bytes, tuple[int, int]] = {}
+
+    def note_pairs_of(x: int) -> None:
+        criterion.run.check()
+        rows, apart = criterion.clashes(x, [])
+        wanted = sets.among(apart, cnf.packed)
+        pair_of.update(
+            (sep.tobytes(), (x, y)) for y, sep in zip(rows[wanted], apart[wanted], strict=True)
+        )
+
+    # With many clauses, going through the rows is quicker than asking for each clause's pair.
+    for x in range(len(relation) if len(relation) < 8 * len(cnf) else 0):
+        note_pairs_of(x)
+    for number, (clause, names) in enumerate(zip(cnf.packed, cnf.clauses, strict=True), 1):
+        if clause.tobytes() not in pair_of:
+            pair = criterion.conflict(
+                everything.difference(*sets.unpack(clause[None], range(len(everything))))
+            )
+            assert pair is not None
+            pair_of[clause.tobytes()] = pair
+        rows = (row_label(table, relation.rows[each]) for each in pair_of[clause.tobytes()])
+        yield number, *(shown_row(table, each) for each in rows), names

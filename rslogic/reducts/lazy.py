@@ -1,0 +1,77 @@
+"""Searching for some reducts of a table whose formula is too large to build in full.
+
+Search on the clauses known so far, and test each answer on the table. One that passes is a reduct.
+One that fails gives the clauses that it misses, and then the search **starts again**: a search that
+carried on would have pruned reducts which need those clauses to look minimal. Only a whole pass in
+which nothing fails shows that the list is complete.
+"""
+
+from collections.abc import Generator, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from rslogic.encoding.criterion import Criterion
+from rslogic.logic import sets
+from rslogic.logic.bounds import greedy_implicant, packing_bound
+from rslogic.logic.optimum import Primes
+from rslogic.logic.problem import Problem
+from rslogic.logic.sets import Ints, Words
+
+SAMPLE = 50_000  # clauses; a formula with fewer is simply built
+MOST_PAIR_WORDS = 20_000_000  # a formula of more pairs is never built
+PAIRS_A_TEST = 20_000  # a test on the table takes as long as absorbing this many pairs
+FAILURES_A_PASS = 8
+
+
+class LazyReducts:
+    """The family of a monotone criterion's reducts."""
+
+    def __init__(self, criterion: Criterion, costs: Ints | None) -> None:
+        self.run, self.variables, self.costs = criterion.run, len(criterion.names), costs
+        self.discerner = criterion.discerner()
+        pairs = len(self.discerner.rows) ** 2 // 2
+        self.discerner.collect_all(most=SAMPLE if pairs > 10 * SAMPLE else np.inf)
+        affordable = pairs * sets.words_for(self.variables) <= MOST_PAIR_WORDS
+        self._tests_left = pairs // PAIRS_A_TEST if affordable else np.inf
+        self._primes: Primes | None = None
+
+    def first_bounds(self, weights: Sequence[int]) -> tuple[int, Words]:
+        while True:
+            guess = greedy_implicant(self.discerner.clauses(), weights, self.run)
+            if self.discerner.exact or self.discerner.is_sufficient(guess):
+                return packing_bound(self.discerner.clauses(), weights, self.run), guess
+
+    def batches(self, **bounds: Any) -> Iterator[Words]:
+        given: list[Words] = [sets.no_sets(self.variables)]
+        while not self.discerner.exact:
+            if (yield from self._one_pass(bounds | {"none_smaller": False}, given)):
+                return
+            if self._tests_left < 0:
+                self.discerner.collect_all()
+        earlier = np.concatenate(given)
+        yield from (sets.without(each, earlier) for each in self._known_primes().batches(**bounds))
+
+    def _one_pass(self, bounds: dict[str, Any], given: list[Words]) -> Generator[Words, None, bool]:
+        """Yield the reducts not yet `given`, and add them there. True if that was all of them."""
+        earlier, failures = np.concatenate(given), 0
+        for batch in self._known_primes().batches(**bounds):
+            yield batch[:0]
+            for candidate in sets.without(batch, earlier)[:, None]:
+                self._tests_left -= 1
+                if self.discerner.is_sufficient(candidate):
+                    given.append(candidate)
+                    yield candidate
+                else:
+                    failures += 1
+                if failures >= FAILURES_A_PASS or self._tests_left < 0:
+                    return False
+        return not failures
+
+    def _known_primes(self) -> Primes:
+        clauses = self.discerner.clauses()
+        if self._primes is None or self._primes.given.clauses is not clauses:
+            self._primes = Primes(
+                Problem.single(self.variables, clauses, costs=self.costs), self.run
+            )
+        return self._primes

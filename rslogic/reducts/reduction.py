@@ -1,0 +1,89 @@
+"""One search for a table's reducts, by whichever way suits the table and the question."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from rslogic.encoding.criterion import Criterion, Table
+from rslogic.logic import counting, sets
+from rslogic.logic.answers import Counts, Names, Stream
+from rslogic.logic.cnf import Cnf
+from rslogic.logic.constraints import read_constraint
+from rslogic.logic.costs import Costs
+from rslogic.logic.engines import check_engine
+from rslogic.logic.optimum import Family, Optimiser, Primes, Shortest
+from rslogic.logic.problem import Problem
+from rslogic.logic.sets import Ints, Words
+from rslogic.reducts.by_size import ReductsBySize
+from rslogic.reducts.lazy import LazyReducts
+from rslogic.run import Run
+
+
+class Reduction:
+    """`core` is None until a search has shown it."""
+
+    def __init__(self, table: Table, kind: str | None, missing: str, where: Any, run: Run) -> None:
+        check_engine(run)
+        self.criterion = Criterion(table, kind, missing, run)
+        self.names, self.subject, self.run = self.criterion.names, self.criterion.subject, run
+        self.where = read_constraint(where, self.names)
+        self.core: Names | None = None
+
+    def stream(self) -> Stream:
+        return Stream(self._batches(), self.names, self.subject, self.run)
+
+    def count(self) -> Counts:
+        tally = counting.Tally(Counter(), Counter())
+        with self.run.partial():
+            if self.criterion.monotone and self.run.limit is None:
+                tally = counting.count(self._problem(), self.run)
+            else:
+                tally = counting.tally_of(self._batches(), len(self.names), self.run)
+        return Counts(tally, self.names, self.subject, self.run.status)
+
+    def shortest(self, costs: Mapping[str, Any] | None) -> Shortest:
+        prices = Costs(costs, self.names)
+        optimiser = Optimiser(self.names, prices, self.subject, self.run)
+        with self.run.partial():
+            optimiser.start(self.family(few=True, costs=prices.rounded))
+            optimiser.finish()
+        return optimiser.result()
+
+    def find_core(self) -> Names:
+        self.run.limit = self.run.max_size = None
+        with self.run.whole():
+            units = self.criterion.clauses(widest=1)
+            if self.criterion.monotone:
+                return Cnf(self.names, units).core
+            family = ReductsBySize(self.criterion)
+            for _ in family.batches():
+                # The core holds the generalized core, so it cannot shrink past that.
+                if (family.shared == np.bitwise_or.reduce(units)).all():
+                    break
+            return next(sets.unpack(family.shared, self.names))
+
+    def family(self, few: bool, costs: Ints | None = None) -> Family:
+        """The reducts, to be searched. If only a `few` are wanted, part of the formula may do."""
+        if not self.criterion.monotone:
+            return ReductsBySize(self.criterion, self.where)
+        if not few or self.where is not None:
+            return Primes(self._problem(costs), self.run)
+        lazy = LazyReducts(self.criterion, costs)
+        exact = lazy.discerner.exact
+        self.core = Cnf(
+            self.names, lazy.discerner.clauses() if exact else self.criterion.clauses(1)
+        ).core
+        return lazy
+
+    def _problem(self, costs: Ints | None = None) -> Problem:
+        cnf = self.criterion.cnf()
+        self.core = cnf.core
+        return Problem.single(len(self.names), cnf.packed, where=self.where, costs=costs)
+
+    def _batches(self) -> Iterator[Words]:
+        family = self.family(few=self.run.limit is not None or self.run.max_size is not None)
+        yield from family.batches()
+        if isinstance(family, ReductsBySize) and self.run.max_size is None:
+            self.core = next(sets.unpack(family.shared, self.names))

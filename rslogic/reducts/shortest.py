@@ -1,0 +1,27 @@
+"""The shortest and the cheapest reducts."""
+
+from collections.abc import Mapping
+from typing import Any, Unpack
+
+from rslogic.encoding.criterion import Table
+from rslogic.logic.optimum import Shortest
+from rslogic.reducts.reduction import Reduction
+from rslogic.run import Options, Run
+
+
+def shortest_reducts(
+    table: Table,
+    *,
+    kind: str | None = None,
+    missing: str = "tolerance",
+    costs: Mapping[str, Any] | None = None,
+    where: Any = None,
+    **options: Unpack[Options],
+) -> Shortest:
+    """Every reduct of least size, or of least cost, without listing the rest.
+
+    `costs` maps names to numbers, zero and fractions included; a name left out costs 1. With
+    `limit=1` the search ends at the first reduct proven best. On a time-out the result has the best
+    found, its `cost`, and a proven `lower_bound`.
+    """
+    return Reduction(table, kind, missing, where, Run(**options)).shortest(costs)
