@@ -45,6 +45,10 @@ class ClassCounts:
         """|gd(x)| for each row."""
         return np.diff(self.starts)[self.groups]
 
+    def of(self, rows: NDArray[np.integer]) -> "ClassCounts":
+        """The counts of some rows only."""
+        return ClassCounts(frozen(self.groups[rows]), self.starts, self.labels, self.counts)
+
     def count_of(self, labels: Codes | int) -> Ints:
         """For each row, how many of S(x) have the given label: one for all, or one a row."""
         bound = int(max(self.labels.max(), np.max(labels))) + 1
@@ -78,8 +82,18 @@ def class_counts(
 
     With `of`, only those rows are asked about, and they are the rows of the result.
     """
+    return counts_under(relation, relation.separators_of(attributes), run, labels, of)
+
+
+def counts_under(
+    relation: Relation,
+    separators: list[Separator],
+    run: Run,
+    labels: Codes | None = None,
+    of: NDArray[np.integer] | None = None,
+) -> ClassCounts:
+    """The same from the attributes' separators, for a caller that has them at hand."""
     run.check()
-    separators = relation.separators_of(attributes)
     labels = relation.labels if labels is None else frozen(labels)
     classes = int(labels.max()) + 1
     first = first_equal(len(relation), codes_of(separators))

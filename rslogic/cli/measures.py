@@ -1,0 +1,65 @@
+"""`rslogic measures`."""
+
+from typing import Any
+
+from rslogic.cli.options import File, Missing, Reading, Texts, Working, split_names
+from rslogic.cli.output import Output
+from rslogic.grids import Grid, shown
+from rslogic.measures import MEASURES, Measures, measure, measure_stepwise
+
+_LONGEST_FRACTION = 40
+
+
+def measures(
+    file: File,
+    /,
+    *,
+    attributes: Texts = None,
+    stepwise: bool = False,
+    missing: Missing = "tolerance",
+    reading: Reading = Reading(),
+    working: Working = Working(),
+    output: Output = Output(),
+) -> int:
+    """Measure how well some attributes determine the decision.
+
+    Args:
+        attributes: Names separated by commas; '' is the empty set. Default: all.
+        stepwise: One line for each attribute, as they are added in the order given.
+    """
+    output.check(file)
+    table = reading.read(file)
+    names = None if attributes is None else [name for name in split_names(attributes) if name]
+    if stepwise:
+        steps = measure_stepwise(table, names, missing=missing, **working.effort())
+        return output.show(_stepwise(steps, missing))
+    found = measure(table, names, missing=missing, **working.effort())
+    return output.show(_single(found, names is None, missing, output.chosen in ("text", "latex")))
+
+
+def _single(found: Measures, of_all: bool, missing: str, for_people: bool) -> Grid:
+    def exactly(value: Any) -> str | None:
+        if value is None or (for_people and len(str(value)) > _LONGEST_FRACTION):
+            return None
+        return str(value)
+
+    values = found.to_dict()
+    exact = {name: exactly(value) for name, value in values.items()}
+    which = "all attributes" if of_all else shown(found.attributes)
+    facts = {"missing": missing, "attributes": found.attributes, "measures": values, "exact": exact}
+    rows = [(name, values[name], exact[name]) for name in MEASURES]
+    summary = [f"measures of {which} (missing: {missing})"]
+    if found.dependency is None:
+        summary.append("all but one need a decision, and the table has none")
+    elif found.qian_certainty is None:
+        summary.append("the last four need an equivalence relation, as under --missing value")
+    return Grid(["measure", "value", "exact"], rows, summary, facts, "measures")
+
+
+def _stepwise(steps: list[Measures], missing: str) -> Grid:
+    rows = [
+        (size, each.attributes[-1] if size else None, *each.to_dict().values())
+        for size, each in enumerate(steps)
+    ]
+    summary = [f"measures as attributes are added (missing: {missing})"]
+    return Grid(["size", "added", *MEASURES], rows, summary, {"missing": missing}, "steps")

@@ -1,0 +1,116 @@
+"""The result of holding heuristics to the exact answer, and its table."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, overload
+
+from rslogic.errors import check_choice
+from rslogic.grids import Grid, shown
+from rslogic.measures import MEASURES, Measures
+from rslogic.outcome import Outcome, Subject
+
+Names = tuple[str, ...]
+
+MAIN_MEASURES = ("dependency", "tolerance_certainty", "tolerance_support")
+
+
+class Optimum(NamedTuple):
+    """What is known of the shortest reducts of one kind."""
+
+    lower_bound: int
+    best: Names | None
+    """The smallest sufficient set that was seen."""
+
+    @property
+    def size(self) -> int | None:
+        """The size of a shortest reduct, if it is proven."""
+        proven = self.best is not None and len(self.best) == self.lower_bound
+        return self.lower_bound if proven else None
+
+    def __str__(self) -> str:
+        if self.best is None:
+            return f"size at least {self.lower_bound}"
+        if self.size is None:
+            return f"size {self.lower_bound} to {len(self.best)}, best found: {shown(self.best)}"
+        return f"size {self.size}, such as {shown(self.best)}"
+
+
+@dataclass
+class Trial:
+    """How one heuristic did, judged by `kind`. What was not found in time is None."""
+
+    method: str
+    kind: str
+    attributes: Names | None = None
+    seconds: float | None = None
+    sufficient: bool | None = None
+    is_reduct: bool | None = None
+    is_shortest: bool | None = None
+    shortest: int | None = None
+    """The size of a shortest reduct."""
+    lower_bound: int = 0
+    """A proven bound on that size."""
+    measures: Measures | None = None
+
+    @property
+    def size(self) -> int | None:
+        return None if self.attributes is None else len(self.attributes)
+
+    @property
+    def excess(self) -> int | None:
+        """How many more attributes than a shortest reduct it has, if it is sufficient."""
+        if self.size is None or self.shortest is None or not self.sufficient:
+            return None
+        return self.size - self.shortest
+
+
+@dataclass(repr=False)
+class Comparison(Outcome, Sequence[Trial]):
+    """A `Trial` for each heuristic; `optima` has what is known of the shortest, by kind."""
+
+    trials: list[Trial]
+    optima: dict[str, Optimum]
+    subject: Subject
+    status: str
+
+    def __len__(self) -> int:
+        return len(self.trials)
+
+    @overload
+    def __getitem__(self, index: int) -> Trial: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Trial]: ...
+    def __getitem__(self, index: int | slice) -> Trial | Sequence[Trial]:
+        return self.trials[index]
+
+    def __repr__(self) -> str:
+        return "".join(self.grid(MAIN_MEASURES, brief=True).lines("text")).rstrip()
+
+    def to_frame(self) -> Any:
+        """One row a heuristic, with every measure."""
+        return self.grid().to_frame()
+
+    def grid(self, measures: Iterable[str] = MEASURES, brief: bool = False) -> Grid:
+        """The table with some measures; if `brief`, without columns that follow from others."""
+        measures = list(dict.fromkeys(measures))
+        for name in measures:
+            check_choice("measure", name, MEASURES)
+        fields = ["method", "kind", "size", "shortest", "lower_bound", "excess"]
+        fields += ["sufficient", "is_reduct", "is_shortest", "seconds"]
+        if brief and self.complete:
+            fields = [each for each in fields if each not in ("lower_bound", "is_shortest")]
+
+        def row(trial: Trial) -> list[Any]:
+            values = (trial.measures or Measures(())).to_dict()
+            cells = [getattr(trial, each) for each in fields]
+            return [*cells, *(values[name] for name in measures), trial.attributes]
+
+        kinds: dict[Optimum, list[str]] = {}
+        for kind, optimum in self.optima.items():
+            kinds.setdefault(optimum, []).append(kind)
+        summary = [self.subject.headline(len(self), self.status)]
+        summary += [f"shortest reduct ({', '.join(kinds[each])}): {each}" for each in kinds]
+        optima = {kind: {"size": each.size, **each._asdict()} for kind, each in self.optima.items()}
+        facts = {"missing": self.missing, "optima": optima}
+        columns = [*fields, *measures, "attributes"]
+        return Grid(columns, list(map(row, self)), summary, facts, "heuristics", self.status)

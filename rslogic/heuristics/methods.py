@@ -1,0 +1,121 @@
+"""The heuristics by name, and running one."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, Unpack
+
+from rslogic import measures
+from rslogic.encoding.criterion import Criterion, Table
+from rslogic.errors import OptionError, check_choice
+from rslogic.grids import shown
+from rslogic.heuristics.evidence import by_evidence
+from rslogic.heuristics.fc_reduct import fc_reduct
+from rslogic.heuristics.loops import Move, Value, greedy
+from rslogic.heuristics.scores import ClauseScore, RowScore, Sum, same_decisions, same_distributions
+from rslogic.outcome import Outcome, Subject
+from rslogic.run import Effort, Run
+from rslogic.table import DecisionTable
+
+
+class Method(NamedTuple):
+    kind: str | None
+    """The kind of reduct that it aims at; None if that can be any."""
+    moves: Callable[[Table, Criterion, bool], Iterator[Move]]
+    """The truth value asks for the last pass."""
+    from_all: bool = False
+    """Whether it starts from all attributes, rather than from none."""
+
+
+def _by_rows(kind: str, total: Sum) -> Method:
+    def moves(_: Table, criterion: Criterion, last_pass: bool) -> Iterator[Move]:
+        score, attributes = RowScore(criterion, total), len(criterion.names)
+        return greedy(score, attributes, criterion.run, last_pass, criterion.monotone)
+
+    return Method(kind, moves)
+
+
+def _johnson(_: Table, criterion: Criterion, last_pass: bool) -> Iterator[Move]:
+    return greedy(ClauseScore(criterion), len(criterion.names), criterion.run, last_pass)
+
+
+def _evidence(stop: bool) -> Method:
+    return Method("generalized", lambda table, aim, _: by_evidence(table, aim, stop), from_all=True)
+
+
+def _fc_reduct(exact: bool) -> Method:
+    return Method("positive", lambda _, aim, __: fc_reduct(aim, exact), from_all=True)
+
+
+METHODS = {
+    "eiqbar": _by_rows("generalized", lambda rows, _: measures.extended_information(rows)),
+    "relation": _by_rows("generalized", lambda rows, _: measures.relation_function(rows)),
+    "mbar": _by_rows("metric", lambda rows, _: measures.metric(rows)),
+    "posbar": _by_rows("positive", lambda rows, _: measures.dependency(rows)),
+    "gdbar": _by_rows("generalized", same_decisions),
+    "dfbar": _by_rows("distribution", same_distributions),
+    "johnson": Method(None, _johnson),
+    "evidence": _evidence(stop=True),
+    "evidence-full": _evidence(stop=False),
+    "fc-reduct": _fc_reduct(exact=False),
+    "fc-exact": _fc_reduct(exact=True),
+}
+
+
+class Step(NamedTuple):
+    """`score` is the method's score after the step; for `evidence`, the mass of ignorance."""
+
+    action: Literal["add", "drop"]
+    attribute: str
+    score: Value | None
+
+
+@dataclass(frozen=True, repr=False)
+class Selection(Outcome):
+    """What a heuristic chose, in column order: sufficient for `kind`, but maybe no reduct."""
+
+    method: str
+    attributes: tuple[str, ...]
+    steps: tuple[Step, ...]
+    subject: Subject
+    status: str = "complete"
+
+    def __repr__(self) -> str:
+        aim = f"{self.subject.noun}s{self.subject.choices}"
+        return f"<{self.method}, which aims at {aim}: {shown(self.attributes)}>"
+
+
+def greedy_reduct(
+    table: Table,
+    method: str,
+    *,
+    kind: str | None = None,
+    missing: str = "tolerance",
+    last_pass: bool = True,
+    **effort: Unpack[Effort],
+) -> Selection:
+    """One sufficient set of attributes, by a heuristic; `verify_reduct` tells how good it is.
+
+    Only `johnson` can aim at any `kind`. Without the last pass, nothing that was added is dropped
+    again. An unfinished set would mislead, so running out of time raises `OutOfTimeError`.
+    """
+    run = Run(**effort)
+    criterion = aim_of(table, method, kind, missing, run)
+    with run.whole():
+        moves = list(METHODS[method].moves(table, criterion, last_pass))
+    names = criterion.names
+    held = set(range(len(names)) if METHODS[method].from_all else ())
+    for move in moves:
+        held ^= {move.attribute}
+    steps = tuple(Step(action, names[attribute], score) for action, attribute, score in moves)
+    return Selection(method, tuple(names[at] for at in sorted(held)), steps, criterion.subject)
+
+
+def aim_of(table: Table, method: str, kind: str | None, missing: str, run: Run) -> Criterion:
+    """What a method sets out to keep."""
+    check_choice("method", method, METHODS)
+    own = METHODS[method].kind
+    if own is not None and kind not in (None, own):
+        raise OptionError(f"{method} aims at {own} reducts, not {kind!r}; johnson takes any kind")
+    if own is not None and isinstance(table, DecisionTable) and table.decision is None:
+        raise OptionError(f"{method} needs a decision, and the table has none; johnson does not")
+    return Criterion(table, own or kind, missing, run)

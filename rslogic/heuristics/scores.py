@@ -1,0 +1,137 @@
+"""The scores that the greedy loop climbs: sums over rows, and Johnson's count of clauses."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from rslogic.encoding.criterion import Criterion
+from rslogic.encoding.kinds import KINDS
+from rslogic.heuristics.loops import Value, suffices
+from rslogic.logic import sets
+from rslogic.logic.sets import Bools, Ints
+from rslogic.measures import Rows
+from rslogic.relations.cells import codes_of, first_equal
+from rslogic.relations.classes import ClassCounts, counts_under
+from rslogic.relations.relation import Relation, Separator, frozen
+
+Sum = Callable[[Rows, ClassCounts], Value]
+"""From some rows, and their counts under all attributes."""
+
+
+def same_decisions(rows: Rows, full: ClassCounts) -> int:
+    return int(np.count_nonzero(rows.counts.variety == full.variety))
+
+
+def same_distributions(rows: Rows, full: ClassCounts) -> int:
+    return int(np.count_nonzero(full.same_shares(rows.counts)))
+
+
+class RowScore:
+    """A sum over rows that reaches its goal just when the criterion's kind is kept.
+
+    A row is settled once no further attribute can change its part of the sum. Only the open rows
+    are counted again, among the rows that they may still tolerate, so steps get ever cheaper.
+    """
+
+    def __init__(self, criterion: Criterion, total: Sum) -> None:
+        self.criterion, self.total = criterion, total
+        self.class_sizes = np.bincount(criterion.relation.labels)
+        self.chosen = list[int]()
+        self._look_at(criterion.relation)
+        self.open: Ints = np.arange(len(self.relation))
+        self.full, self.decisions = criterion.full, self.relation.labels
+        self.goal = self._sum(self.full)
+        self.settled: Value = 0
+        self._settle()
+
+    def with_each(self, candidates: Sequence[int]) -> Iterator[Value]:
+        chosen = self._separators(self.chosen)
+        for attribute in candidates:
+            more = self.separators[attribute]
+            yield self.settled + self._sum(self._counts(chosen + more)) if more else self.value
+
+    def add(self, attribute: int) -> None:
+        self.chosen.append(attribute)
+        if self.separators[attribute]:
+            self._settle()
+
+    def reached_by(self, attributes: Sequence[int]) -> bool:
+        return suffices(self.criterion, attributes)
+
+    def _look_at(self, relation: Relation) -> None:
+        self.relation = relation
+        self.separators = defaultdict[int, list[Separator]](list)
+        for each in relation.separators:
+            if each.values > 1:
+                self.separators[each.attribute].append(each)
+
+    def _separators(self, attributes: Sequence[int]) -> list[Separator]:
+        return [each for attribute in attributes for each in self.separators[attribute]]
+
+    def _counts(self, separators: list[Separator]) -> ClassCounts:
+        asked = None if len(self.open) == len(self.relation) else self.open
+        return counts_under(self.relation, separators, self.criterion.run, of=asked)
+
+    def _sum(self, counts: ClassCounts) -> Value:
+        return self.total(Rows(counts, self.decisions, self.class_sizes), self.full)
+
+    def _settle(self) -> None:
+        separators = self._separators(self.chosen)
+        counts = self._counts(separators)
+        self.value = self.settled + self._sum(counts)
+        still = np.flatnonzero(~self._is_settled(counts))
+        if self.value == self.goal or len(still) == len(self.open):
+            return
+        self.open, self.decisions = self.open[still], frozen(self.decisions[still])
+        self.full = self.full.of(still)
+        self.settled = self.value - self._sum(counts.of(still))
+        # Rows that differ in a column without gaps are apart for good.
+        block = first_equal(len(self.relation), codes_of(s for s in separators if not s.wild))
+        in_use = np.zeros(len(self.relation), np.bool_)
+        in_use[block[self.open]] = True
+        rows = np.flatnonzero(in_use[block])
+        if 8 * len(rows) <= 7 * len(self.relation):
+            self.open = rows.searchsorted(self.open)
+            self._look_at(_among(self.relation, rows))
+
+    def _is_settled(self, counts: ClassCounts) -> Bools:
+        if self.criterion.kind == "distribution":  # shares that are right can go wrong again
+            return np.asarray((counts.variety == 1) | (counts.sizes == self.full.sizes))
+        return KINDS[self.criterion.kind].keeps(self.decisions, self.full, counts)
+
+
+def _among(relation: Relation, rows: Ints) -> Relation:
+    def cut(each: Separator) -> Separator:
+        left = frozen(each.left[rows])
+        right = left if each.right is each.left else frozen(each.right[rows])
+        return replace(each, left=left, right=right)
+
+    return replace(
+        relation,
+        separators=tuple(map(cut, relation.separators)),
+        rows=relation.rows[rows],
+        decisions=frozen(relation.labels[rows]),
+    )
+
+
+class ClauseScore:
+    """How many of the absorbed clauses are hit."""
+
+    def __init__(self, criterion: Criterion) -> None:
+        self.variables = len(criterion.names)
+        self.clauses = self.unhit = criterion.cnf().packed
+        self.value: Value = 0
+        self.goal: Value = len(self.clauses)
+
+    def with_each(self, candidates: Sequence[int]) -> Iterator[Value]:
+        gains = sets.occurrences(self.unhit, self.variables).tolist()
+        return (self.value + gains[attribute] for attribute in candidates)
+
+    def add(self, attribute: int) -> None:
+        self.unhit = self.unhit[~sets.holding(self.unhit, attribute)]
+        self.value = len(self.clauses) - len(self.unhit)
+
+    def reached_by(self, attributes: Sequence[int]) -> bool:
+        return bool((self.clauses & sets.pack([attributes], self.variables)).any(axis=1).all())
