@@ -17,7 +17,7 @@ Piece = TypeVar("Piece")
 Value = TypeVar("Value")
 
 ALONE_SECONDS = 0.001  # most questions end sooner than threads would start
-_REMOTE_SECONDS = 0.25  # long enough to hide a round trip to a worker
+REMOTE_SECONDS = 0.25  # long enough to hide a round trip to a worker
 _POLL_SECONDS = 0.05
 
 
@@ -38,7 +38,7 @@ def spread(tasks: Iterable[Task[Value]], run: Run, *, remote: bool = False) -> I
 
     if remote and run.executor is not None:
         executor, workers = _as_executor(run.executor, run.jobs)
-        yield from _in_parallel(take, remaining, executor, workers, _REMOTE_SECONDS, run)
+        yield from _in_parallel(take, remaining, executor, workers, REMOTE_SECONDS, run)
         return
     alone_until = run.seconds + ALONE_SECONDS
     while run.jobs == 1 or run.seconds < alone_until:

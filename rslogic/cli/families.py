@@ -72,7 +72,7 @@ def _write_family(family: Stream | Implicants, facts: Facts, output: Output) -> 
 def _summary(outcome: Outcome, count: int, facts: dict[str, Any]) -> _Summary:
     lines = [outcome.subject.headline(count, outcome.status)]
     for name, value in facts.items():
-        text = {None: "not known", (): "empty"}.get(value) or shown(value)
+        text = "not known" if value is None else "empty" if value == () else shown(value)
         lines.append(visible(f"{name.replace('_', ' ')}: {text}"))
     choices = {"kind": outcome.kind, "missing": outcome.missing} if outcome.kind else {}
     return _Summary(lines, choices | {"status": outcome.status, "count": count} | facts)

@@ -1,8 +1,9 @@
 """Where a result goes, in which format, and the exit code that its status means."""
 
+import io
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
@@ -58,8 +59,9 @@ class Destination:
                 yield stream
             return
         try:
-            yield sys.stdout.buffer
-            sys.stdout.buffer.flush()
+            with _standard_output() as stream:
+                yield stream
+                stream.flush()
         except BrokenPipeError:
             raise
         except OSError as error:
@@ -93,12 +95,22 @@ class Output(Destination):
 
     def show(self, grid: Grid) -> int:
         """Write a result, and give the exit code for its status."""
+        self.write_grid(grid)
+        return exit_code(grid.status)
+
+    def write_grid(self, grid: Grid) -> None:
         if self.abridged and grid.count is not None and grid.count > SHOWN:
             start = replace(grid, rows=islice(grid.rows, SHOWN))
             self.write(chain(start.lines("text"), [the_rest(grid.count)]))
         else:
             self.write(grid.lines(self.chosen))
-        return exit_code(grid.status)
+
+
+def _standard_output() -> AbstractContextManager[BinaryIO]:
+    # Under `python -u` the stream is raw, and a raw write that Ctrl-C interrupts drops the rest.
+    if isinstance(sys.stdout.buffer, io.FileIO):
+        return open(sys.stdout.fileno(), "wb", closefd=False)
+    return nullcontext(sys.stdout.buffer)
 
 
 def the_rest(count: int) -> str:

@@ -3,11 +3,14 @@
 from rslogic.cli.families import write_counts, write_family
 from rslogic.cli.options import File, Kind, Missing, Reading, Searching
 from rslogic.cli.output import Output
+from rslogic.cli.terminal import note
 from rslogic.escaping import quoted
 from rslogic.grids import Grid
+from rslogic.logic.answers import Counts
+from rslogic.logic.counting import tally_of
 from rslogic.reducts.reduction import Reduction
 from rslogic.run import Run
-from rslogic.table.source import counted
+from rslogic.table.source import counted, listed
 
 
 def reducts(
@@ -17,6 +20,8 @@ def reducts(
     kind: Kind = None,
     missing: Missing = "tolerance",
     count: bool = False,
+    shortest: bool = False,
+    costs: str | None = None,
     where: str | None = None,
     sorted: bool = False,
     reading: Reading = Reading(),
@@ -27,17 +32,38 @@ def reducts(
 
     Args:
         count: Count them by size and by attribute, without listing them.
+        shortest: Only the shortest; with --limit 1, one of them.
+        costs: Only the cheapest, by a JSON or CSV file of names and costs. Others cost 1.
         where: Only those that satisfy a formula, such as 'age & ~(biopsy | "x-ray")'.
         sorted: Sort even a list of millions, which is otherwise written as it is found.
     """
-    output.check(file)
+    output.check(file, costs)
     with searching.options() as options:
         run = Run(**options)
         reduction = Reduction(reading.read(file), kind, missing, where, run)
+        if shortest or costs is not None:
+            return _shortest(reduction, costs, count, output)
         if count:
             return write_counts(reduction.count(), {"core": reduction.core}, output)
         family = reduction.stream().collect() if sorted else reduction.stream()
         return write_family(family, lambda: {"core": reduction.core}, output)
+
+
+def _shortest(reduction: Reduction, costs_file: str | None, count: bool, output: Output) -> int:
+    costs = None
+    if costs_file is not None:
+        from rslogic.cli.lists import read_costs
+
+        costs = read_costs(costs_file)
+        if unpriced := [repr(name) for name in reduction.names if name not in costs]:
+            note(f"note: no cost is given for {listed(unpriced)}, so each costs 1")
+    found = reduction.shortest(costs)
+    facts = {"core": reduction.core, "size" if costs is None else "cost": found.cost}
+    facts |= {"lower_bound": found.lower_bound, "optimal": found.optimal}
+    if count:
+        tally = tally_of([found.packed], len(found.names), Run())
+        return write_counts(Counts(tally, found.names, found.subject, found.status), facts, output)
+    return write_family(found, lambda: facts, output)
 
 
 def core(
