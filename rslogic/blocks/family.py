@@ -104,26 +104,19 @@ class Blocks(Outcome, Sequence[Block]):
         columns = ["size", "rows", "description", "distribution"]
         return Grid(columns, rows, status=self.status).to_frame()
 
-    # A group is a set of equal rows. Groups are numbered in the order of their first rows, so that
-    # blocks sort by their groups just as they do by their rows.
-
     @cached_property
     def _groups(self) -> Lists:
-        """The table's rows in each group."""
-        first = self._form.first
-        sizes = np.bincount(first)
-        return Lists.of(self._rows[first.argsort(kind="stable")], sizes[sizes > 0])
+        """The table's rows in each group of equal rows."""
+        return Lists.of(self._rows[self._form.first.argsort(kind="stable")], self._form.weights)
 
     @cached_property
     def _packed(self) -> Lists:
-        """The groups of each block, ascending. The search's own numbers are replaced in place."""
-        found, leaders = self._found, self._form.leaders
-        number = np.sort(leaders).searchsorted(leaders).astype(np.int32)
-        for start, end in _spans(found.starts):
-            span = slice(found.starts[start], found.starts[end])
-            some = Lists(number[found.members[span]], found.starts[start : end + 1] - span.start)
-            found.members[span] = some.ascending().members
-        return found
+        """The groups of each block, ascending: blocks sort by them just as they do by rows."""
+        members, starts = self._found
+        for start, end in _spans(starts):
+            some = members[starts[start] : starts[end]]
+            some[:] = Lists(some, starts[start : end + 1] - starts[start]).ascending().members
+        return self._found
 
     @cached_property
     def _order(self) -> Ints:

@@ -47,7 +47,7 @@ def blocks_of(table: DecisionTable, missing: str, run: Run) -> Blocks:
 
 
 class _Search:
-    """A block is held as the first row of each group of equal rows in it."""
+    """A block is held as a list of groups of equal rows."""
 
     def __init__(self, table: DecisionTable, missing: str, run: Run) -> None:
         check_engine(run)
@@ -57,7 +57,8 @@ class _Search:
         self.members, self.sizes = bytearray(), bytearray()
 
     def batches(self) -> Iterator[Lists]:
-        return independent_sets(self.form.graph, self.run)
+        for batch in independent_sets(self.form.graph, self.run):
+            yield Lists(self.form.groups[batch.members], batch.starts)
 
     def no_larger(self, batch: Lists, rows: int) -> Lists:
         sizes = np.add.reduceat(self.form.weights[batch.members], batch.starts[:-1])

@@ -10,15 +10,14 @@ import numpy as np
 
 from rslogic.coverings.covering import Covering, Objects
 from rslogic.coverings.labels import Blocks, StrangerError, objects_of, some
+from rslogic.coverings.separators import separators_of
 from rslogic.errors import InputError, OptionError, TooLargeError, unknown
 from rslogic.relations.classes import class_counts
-from rslogic.relations.relation import Codes, Relation, Separator, frozen
+from rslogic.relations.relation import Codes, Relation
 from rslogic.run import Effort, Run
 from rslogic.table.objects import column_from_cells
 from rslogic.table.roles import repeated
 from rslogic.table.source import counted
-
-MAX_MEMBERSHIPS = 100_000_000  # objects times blocks; the relation takes 8 bytes for each
 
 
 class CoveringSystem:
@@ -89,10 +88,10 @@ class CoveringSystem:
         """The objects whose neighbourhood lies in one decision class."""
         if self.decisions is None:
             raise OptionError("this needs decisions, and the system has none")
-        run = Run(**effort)
+        run, chosen = Run(**effort), self.positions(attributes)
         with run.whole():
             run.stage = "finding neighbourhoods"
-            variety = class_counts(self.relation(), self.positions(attributes), run).variety
+            variety = class_counts(self.relation(), chosen, run).variety
         return frozenset(self.objects[x] for x in np.flatnonzero(variety == 1).tolist())
 
     @cached_property
@@ -129,31 +128,9 @@ class CoveringSystem:
 
     @cached_property
     def _relation(self) -> Relation:
-        blocks = sum(map(len, self.coverings.values()))
-        if blocks * len(self) > MAX_MEMBERSHIPS:
-            raise TooLargeError(
-                f"{blocks:,} blocks over {len(self):,} objects are too many: their product may be "
-                f"at most {MAX_MEMBERSHIPS:,}; merge blocks or leave coverings out"
-            )
-        separators = tuple(
-            separator
-            for at, covering in enumerate(self.coverings.values())
-            for separator in _separators(at, covering)
-        )
+        separators = separators_of(list(self.coverings.values()))
         rows = np.arange(len(self), dtype=np.int64)
         return Relation(self.attributes, separators, rows, self._labels, None)
-
-
-def _separators(attribute: int, covering: Covering) -> list[Separator]:
-    """A block tells the objects outside it apart from those inside, and not the other way."""
-    size = len(covering.universe)
-    octets = b"".join(block.to_bytes((size + 7) // 8, "little") for block in covering.bits.blocks)
-    packed = np.frombuffer(octets, np.uint8).reshape(len(covering), -1)
-    outside = np.unpackbits(~packed, axis=1, count=size, bitorder="little").astype(np.int32)
-    return [
-        Separator(attribute, left, right, values=2, wild=bool(wild))
-        for left, right, wild in zip(frozen(-outside), frozen(outside), outside.any(1), strict=True)
-    ]
 
 
 def _checked(decisions: Mapping[Hashable, Hashable]) -> Mapping[Hashable, Hashable]:

@@ -11,17 +11,21 @@ import numpy as np
 from rslogic.logic.graph import Graph, Int32s
 from rslogic.logic.sets import Ints
 from rslogic.relations.cells import first_equal
-from rslogic.relations.relation import Relation
+from rslogic.relations.relation import Codes, Relation
+
+TALL = 8192  # rows; from here on it pays to put like rows together
 
 
 class CliqueForm(NamedTuple):
+    """A group is a set of equal rows. Groups are numbered in the order of their first rows."""
+
     graph: Graph
     first: Int32s
-    """For each row of the relation, the first that is equal to it."""
-    leaders: Int32s
-    """For each variable, the first of its rows."""
+    """For each row of the relation, the first of its group."""
+    groups: Int32s
+    """For each variable, the group that it stands for."""
     weights: Ints
-    """For each variable, how many rows it stands for."""
+    """For each group, how many rows it has."""
 
 
 def clique_form(relation: Relation) -> CliqueForm:
@@ -30,13 +34,13 @@ def clique_form(relation: Relation) -> CliqueForm:
     That is so just when their right codes do not clash: a gap that is a value on the right tells
     its row apart from one that knows the cell, in one direction or the other.
     """
+    size, tall = len(relation), len(relation) > TALL
     complete, gapped = [], []
-    for each in relation.separators:
+    for each in sorted(relation.separators, key=lambda each: each.agreement if tall else 0):
         if each.wild and (each.left is each.right or each.right.min() < 0):
             gapped.append((np.maximum(each.right + 1, 0), each.values + 1))
         else:
             complete.append((each.right, each.values))
-    size = len(relation)
     # The complete columns split the rows into parts, and no block reaches across two.
     part = first_equal(size, complete)
     first = first_equal(size, [(part, size), *gapped]) if gapped else part
@@ -44,8 +48,20 @@ def clique_form(relation: Relation) -> CliqueForm:
     marks = np.array([codes for codes, _ in gapped], np.int32).reshape(-1, size)
     # A row with few gaps has few friends, and its search has few columns to settle.
     gaps = (marks == 0).sum(axis=0)
-    leaders = leaders[np.lexsort((gaps[leaders], part[leaders]))]
-    part = part[leaders]
+    keys = [_leading_marks(gapped, size), gaps, part] if tall and gapped else [gaps, part]
+    groups = np.lexsort([key[leaders] for key in keys])
+    part = part[leaders[groups]]
     parts = np.array([part.searchsorted(part), part.searchsorted(part, "right")], np.int32)
-    graph = Graph.of(marks.take(leaders, axis=1), parts)
-    return CliqueForm(graph, first, leaders.astype(np.int32), np.bincount(first)[leaders])
+    graph = Graph.of(marks.take(leaders[groups], axis=1), parts)
+    return CliqueForm(graph, first, groups.astype(np.int32), np.bincount(first)[leaders])
+
+
+def _leading_marks(columns: list[tuple[Codes, int]], size: int) -> Ints:
+    """A number for each row that sorts as its marks in the first columns do."""
+    key, bound = np.zeros(size, np.int64), 1
+    for marks, values in columns:
+        if (bound := bound * values) >> 62:
+            break
+        key *= values
+        key += marks
+    return key

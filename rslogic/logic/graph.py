@@ -9,12 +9,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rslogic.compiled import bit_of, inline, kernel
+from rslogic.compiled import bit_of, inline, kernel, plain
 from rslogic.compiled.lanes import LANES
 from rslogic.logic import sets
 from rslogic.logic.sets import Bools, Ints, Words
 
 Int32s = NDArray[np.int32]
+
+CHUNK = 64 * LANES  # variables tested at once
 
 
 class Graph(NamedTuple):
@@ -29,6 +31,8 @@ class Graph(NamedTuple):
     slices: Words
     """The marks as bitsets over the variables. Line a has the rows from `first_slice[a]` up to
     `first_slice[a + 1]`: who has a mark at all, and then each bit of the mark less one."""
+    outline: Words
+    """The same over chunks of variables. A chunk has the marks that all its variables share."""
     first_slice: Ints
     bound: int
     """Every mark is below this."""
@@ -38,18 +42,20 @@ class Graph(NamedTuple):
         highest = marks.max(axis=1, initial=1).tolist()
         heights = [1 + (mark - 1).bit_length() for mark in highest]
         first_slice = np.array([0, *heights], np.int64).cumsum()
-        slices = np.zeros((first_slice[-1], sets.words_for(marks.shape[1]) + LANES), np.uint64)
-        _slice(marks, first_slice, slices)
-        return cls(marks, parts, slices, first_slice, max(highest, default=0) + 1)
+        chunks = np.arange(0, marks.shape[1], CHUNK)
+        shared = np.minimum.reduceat(marks, chunks, axis=1)
+        shared *= shared == np.maximum.reduceat(marks, chunks, axis=1)
+        slices, outline = _sliced(marks, first_slice), _sliced(shared, first_slice)
+        return cls(marks, parts, slices, outline, first_slice, max(highest, default=0) + 1)
 
     @property
     def variables(self) -> int:
-        return self.marks.shape[1]
+        return len(self.parts[0])
 
     def friends(self, v: int) -> Ints:
         """The variables that do not clash with v, itself included."""
-        part = np.arange(*self.parts[:, v], dtype=np.int64)
-        return part[~self.clashing(np.array([v]), part)[0]]
+        part: Ints = np.arange(*self.parts[:, v], dtype=np.int64)
+        return part.compress(~self.clashing(np.array([v]), part)[0])
 
     def clashing(self, us: Ints, vs: Ints) -> Bools:
         """For variables of one part, the matrix of which clash."""
@@ -103,6 +109,12 @@ class Lists(NamedTuple):
             _merge(self, order, width, spare)
             order, spare, width = spare, order, 2 * width
         return order
+
+
+def _sliced(marks: Int32s, first_slice: Ints) -> Words:
+    slices = np.zeros((first_slice[-1], sets.words_for(marks.shape[1]) + LANES), np.uint64)
+    _slice(plain(marks), first_slice, slices)
+    return slices
 
 
 @kernel

@@ -7,12 +7,12 @@ from itertools import chain, islice
 
 import numpy as np
 
-from rslogic.compiled import ONE
+from rslogic.compiled import ONE, plain
 from rslogic.compiled.lanes import LANES
 from rslogic.errors import OptionError, TooLargeError, check_choice
 from rslogic.logic import engines, sets
 from rslogic.logic.cnf import check_size
-from rslogic.logic.graph import Graph, Int32s, Lists
+from rslogic.logic.graph import CHUNK, Graph, Int32s, Lists
 from rslogic.logic.graph_pivoting import HEADER, SIZE, explore
 from rslogic.logic.problem import Found, Problem
 from rslogic.run import Run
@@ -38,7 +38,8 @@ def check_engine(run: Run) -> None:
 def independent_sets(graph: Graph, run: Run) -> Iterator[Lists]:
     """Yield batches that together hold each maximal independent set once, in any order.
 
-    The search is quickest if, within a part, the variables with the fewest friends come first.
+    The search is quickest if, within a part, the variables with the fewest friends come first,
+    and variables with like marks lie together.
     """
     check_engine(run)
     run.stage = "searching"
@@ -61,7 +62,9 @@ class _Slice:
     node: Int32s | None = None
 
     def __call__(self) -> tuple[Lists, list[Task[Lists]]]:
-        graph, widest, roots = self.graph, self.widest, self.roots
+        # Arrays that come from a cluster are read-only, which would compile the kernel again.
+        graph = Graph._make(plain(x) if isinstance(x, np.ndarray) else x for x in self.graph)
+        widest, roots = self.widest, self.roots
         lines = len(graph.marks)
         stack = np.empty((min(lines, MOST_LEVELS) + 2, HEADER + lines + widest), np.int32)
         if self.node is not None:
@@ -75,6 +78,7 @@ class _Slice:
             int(self.node is not None),
             np.zeros(graph.bound, np.int32),
             np.empty(widest, np.int64),
+            np.empty(widest // CHUNK + 2, np.int32),
             np.empty((1, LANES), np.uint64),
             found,
             WORK,

@@ -13,7 +13,7 @@ import numpy as np
 from rslogic.compiled import NONE, ONE, inline, kernel, lowest
 from rslogic.compiled import lanes as v
 from rslogic.compiled.lanes import LANES
-from rslogic.logic.graph import Graph, Int32s, Lists
+from rslogic.logic.graph import CHUNK, Graph, Int32s, Lists
 from rslogic.logic.sets import Ints, Words
 
 # A node is a row of the stack: three lengths, the open lines, the candidates and then the barred.
@@ -32,6 +32,7 @@ def explore(
     depth: int,
     counts: Int32s,
     scores: Ints,
+    chunks: Int32s,
     words: Words,
     found: Lists,
     work: int,
@@ -46,10 +47,10 @@ def explore(
         if made + 1 == len(found.starts) or found.starts[made] + len(scores) > len(found.members):
             break
         if depth == 0:
-            work -= _plant(graph, root, stack[0], words)
+            work -= _plant(graph, root, stack[0], chunks, words)
             root, depth = root + 1, 1
         node = stack[depth - 1]
-        work -= 16 + node[SIZE] * (1 + np.int64(node[LINES]))
+        work -= 16 + node[SIZE] * (1 + node[LINES])
         _score(marks, node, counts, scores)
         listed, candidates = _contents(marks, node)[1], node[CANDIDATES]
         rival = _least(scores, candidates, len(listed), 0)
@@ -77,10 +78,10 @@ def _contents(marks: Int32s, node: Int32s) -> tuple[Int32s, Int32s]:
 
 
 @inline
-def _plant(graph: Graph, root: int, node: Int32s, words: Words) -> int:
+def _plant(graph: Graph, root: int, node: Int32s, chunks: Int32s, words: Words) -> int:
     """Make the node of a root, and return the work that it took."""
     marks, start, end = graph.marks, graph.parts[0, root], graph.parts[1, root]
-    listed, size, work = node[HEADER + len(marks) :], 0, len(marks)
+    listed, size, near = node[HEADER + len(marks) :], 0, 0
     node[LINES] = 0
     if end - start == 1:
         listed[0], node[CANDIDATES], node[SIZE] = root, 1, 1
@@ -88,35 +89,55 @@ def _plant(graph: Graph, root: int, node: Int32s, words: Words) -> int:
     for a in range(len(marks)):
         node[HEADER + node[LINES]] = a
         node[LINES] += marks[a, root] == 0
-    for chunk in range(start >> 6, (end + 63) >> 6, LANES):
-        friends = v.splat(_ALL)
-        for a in range(len(marks)):
-            if marks[a, root]:
-                first, differ = graph.first_slice[a], v.splat(NONE)
-                for p in range(graph.first_slice[a + 1] - first - 1):
-                    own = v.splat(_ALL if marks[a, root] - 1 >> p & 1 else NONE)
-                    differ = differ | v.load(graph.slices, first + 1 + p, chunk) ^ own
-                friends = friends & ~(differ & v.load(graph.slices, first, chunk))
-                work += 1
-                if v.as_word(~v.is_zero(friends)) == NONE:
-                    break
-        occupied = ~v.is_zero(friends) & v.first(((end + 63) >> 6) - chunk)
-        lanes = v.as_word(occupied)
-        for i in range(v.pack(words, 0, 0, friends, occupied)):
-            word, base = words[0, i], 64 * (chunk + lowest(lanes))
-            lanes &= lanes - ONE
-            while word != NONE:
-                friend = base + lowest(word)
-                if start <= friend < end:
-                    listed[size] = friend
-                    size += 1
-                word &= word - ONE
+    first, last = start // CHUNK, (end - 1) // CHUNK
+    for at in range(first // CHUNK, last // CHUNK + 1):
+        near = _add_friends(graph, graph.outline, root, at, first, last + 1, words, chunks, near)
+    for i in range(near):
+        size = _add_friends(graph, graph.slices, root, chunks[i], start, end, words, listed, size)
     for i in range(size // 2):  # the later friends go first
         listed[i], listed[size - 1 - i] = listed[size - 1 - i], listed[i]
     node[SIZE], node[CANDIDATES] = size, 1
     while listed[node[CANDIDATES] - 1] != root:
         node[CANDIDATES] += 1
-    return work
+    return int(near * len(marks))
+
+
+@inline
+def _add_friends(
+    graph: Graph,
+    slices: Words,
+    root: int,
+    chunk: int,
+    start: int,
+    end: int,
+    words: Words,
+    listed: Int32s,
+    size: int,
+) -> int:
+    """Append those of a chunk, from `start` up to `end`, whose marks do not clash with root's."""
+    marks, column, friends = graph.marks, LANES * chunk, v.splat(_ALL)
+    for a in range(len(marks)):
+        if marks[a, root]:
+            first, differ = graph.first_slice[a], v.splat(NONE)
+            for p in range(graph.first_slice[a + 1] - first - 1):
+                own = v.splat(_ALL if (marks[a, root] - 1) >> p & 1 else NONE)
+                differ = differ | (v.load(slices, first + 1 + p, column) ^ own)
+            friends = friends & ~(differ & v.load(slices, first, column))
+            if v.as_word(~v.is_zero(friends)) == NONE:
+                return size
+    occupied = ~v.is_zero(friends) & ~v.first((start >> 6) - column)
+    lanes = v.as_word(occupied)
+    for i in range(v.pack(words, 0, 0, friends, occupied)):
+        word, base = words[0, i], 64 * (column + lowest(lanes))
+        lanes &= lanes - ONE
+        while word != NONE:
+            friend = base + lowest(word)
+            if friend >= end:
+                return size
+            listed[size] = friend
+            size += friend >= start
+            word &= word - ONE
+    return size
 
 
 @inline

@@ -10,6 +10,7 @@ from hypothesis import given
 import rslogic as rs
 from rslogic import outcome, reference, tasks
 from rslogic.blocks import blocks_of, family
+from rslogic.encoding import blocks as encoding
 from rslogic.logic import graph_engines
 from rslogic.relations.relation import SEMANTICS
 from rslogic.run import Run
@@ -83,7 +84,7 @@ def test_the_other_engines_equal_the_reference(naive, missing, engine):
         (65, 12, 2, 0.75),
         (40, 70, 2, 0.92),
         (129, 129, 2, 0.8),
-        (300, 4, 40, 0.6),
+        (120, 4, 40, 0.6),
         (700, 8, 3, 0.3),
         (1100, 12, 2, 0.002),
     ],
@@ -95,6 +96,15 @@ def test_larger_tables_equal_networkx(shape):
         table = as_table(cells)
         wanted = sorted(tuple(sorted(rows)) for rows in networkx_blocks(table).answer)
         assert list(rs.find_blocks(table).rows()) == wanted
+
+
+@pytest.mark.parametrize("complete_columns", [0, 1])
+def test_a_tall_table_skips_no_friend(complete_columns, monkeypatch):
+    cells = uniform(3000, 9, 3, 0.02)
+    cells[:, :complete_columns] = cells[:, :complete_columns] > 0
+    monkeypatch.setattr(encoding, "TALL", 0)
+    table = as_table(cells)
+    assert set(map(frozenset, rs.find_blocks(table).rows())) == networkx_blocks(table).answer
 
 
 @public.needs_public_tables
