@@ -10,7 +10,7 @@ from rslogic.encoding.discernibility import Discerner
 from rslogic.encoding.kinds import KINDS
 from rslogic.errors import OptionError, check_choice
 from rslogic.logic.cnf import Cnf
-from rslogic.logic.sets import Bools, Ints, Words, holding
+from rslogic.logic.sets import Bools, Ints, Words, holding, pack
 from rslogic.outcome import Subject
 from rslogic.relations.classes import ClassCounts, class_counts
 from rslogic.relations.pairs import Demand
@@ -51,6 +51,8 @@ class Criterion:
                 "name one, or use the kind 'information'"
             )
         self.names, self.run = self.relation.names, run
+        self.given: Sequence[int] = ()
+        """Attributes to keep whatever they are worth: each is a clause of its own."""
         self.subject = Subject(f"{self.kind} reduct", self.kind, self.relation.missing)
 
     @cached_property
@@ -75,7 +77,9 @@ class Criterion:
         return kind.demand(self.relation.labels, lambda: self.full)
 
     def discerner(self, widest: int | None = None) -> Discerner:
-        return Discerner(self.relation, self.demand, self.run, widest)
+        discerner = Discerner(self.relation, self.demand, self.run, widest)
+        discerner.known.add(pack(([each] for each in self.given), len(self.names)))
+        return discerner
 
     def clauses(self, widest: int | None = None) -> Words:
         """The absorbed clauses of `demand`, or only those of up to `widest` attributes."""

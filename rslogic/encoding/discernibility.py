@@ -20,9 +20,9 @@ from rslogic.relations.relation import Relation, Separator
 from rslogic.run import Run
 
 # What the steps cost, in comparisons of one pair.
-SPLIT_COST = 12  # for each row in a cell
-GATHER_COST = 30  # for each row in a cell that is compared
-STEP_COST = 400_000  # of Python around one split
+SPLIT_COST = 3  # for each row in a cell
+GATHER_COST = 10  # for each row in a cell that is compared
+STEP_COST = 800_000  # of Python around one split
 SMALL_CELL = 8  # pairs a row
 
 MOST_DEPTH = 48
@@ -62,8 +62,10 @@ class Discerner:
 
     def is_sufficient(self, attributes: Words) -> bool:
         """Whether one packed set hits every clause. If not, some that it misses become known."""
-        chosen = next(sets.unpack(attributes, self._splitters)) if self._splitters else ()
-        order = sorted(chosen, key=lambda each: each.agreement)
+        chosen = next(sets.unpack(attributes, range(self.variables)))
+        singles = sets.pack(([each] for each in chosen), self.variables)
+        order = [each for each in self._splitters if each.attribute in chosen]
+        order.sort(key=lambda each: each.agreement)
         pending = [(Cells.among(self.rows), 0)]
         while pending:
             self.run.check()
@@ -73,12 +75,11 @@ class Discerner:
                 if large.number:
                     parts = large.halves() if _too_large(large) else [large]
                     pending += [(part.refine(order[done]), done + 1) for part in parts]
-            for clauses in self.known.unsieved(cells):
-                if len(missed := clauses[~(clauses & attributes).any(axis=1)]):
+            for missed in self.known.sifted(cells, lambda: singles):
+                if len(missed):
                     self.known.add(sets.sort(missed, self.variables)[:MISSED_CLAUSES])
                     return False
-        # The sieve hides what it absorbs, so the known clauses must be hit as well.
-        return bool((self.clauses() & attributes).any(axis=1).all())
+        return True
 
     def _collect(
         self, cells: Cells, agreed: Attributes, done: Attributes, allowance: float
@@ -91,7 +92,7 @@ class Discerner:
         if _too_large(cells):
             return all(self._collect(half, agreed, done, allowance) for half in cells.halves())
         small, cells = self._mixed(cells).peel(SMALL_CELL)
-        self._compare(small)
+        self._compare(small, agreed)
         limit = min(allowance, self._spent + self._cost(cells))
         while cells.number and len(done) <= self.known.widest and not self._absorbed(done):
             self.run.check()
@@ -103,13 +104,13 @@ class Discerner:
                     continue
             if self._spent > allowance:
                 return False
-            self._compare(cells)
+            self._compare(cells, agreed)
             break
         return True
 
-    def _compare(self, cells: Cells) -> None:
+    def _compare(self, cells: Cells, agreed: Attributes) -> None:
         self._spent += self._cost(cells)
-        self.known.add_pairs(cells)
+        self.known.add_pairs(cells, sets.pack([agreed], self.variables))
 
     def _cost(self, cells: Cells) -> float:
         return float(cells.pairs.sum() / (1 + self.known.once) + GATHER_COST * cells.entries)

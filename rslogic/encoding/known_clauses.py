@@ -1,6 +1,6 @@
 """The clauses that comparing pairs has given so far, kept absorbed."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from math import inf
 
 import numpy as np
@@ -51,21 +51,26 @@ class KnownClauses:
             if waiting > min(4 * len(self._absorbed), self.most):
                 self.absorbed()
 
-    def add_pairs(self, cells: Cells) -> None:
-        for clauses in self.unsieved(cells):
+    def add_pairs(self, cells: Cells, agreed: Words) -> None:
+        """The pairs agree on the packed set `agreed`, so no clause that meets it absorbs any."""
+
+        def sieve() -> Words:
+            smallest = self._absorbed[: 16 * SIEVE]
+            return smallest[~(smallest & agreed).any(axis=1)][:SIEVE]
+
+        for clauses in self.sifted(cells, sieve):
             if len(self._absorbed) > self.most:
                 raise TooManyClauses
             self.add(clauses)
 
-    def unsieved(self, cells: Cells) -> Iterator[Words]:
-        """In pieces, the clauses of the cells' pairs that the smallest known ones do not absorb."""
+    def sifted(self, cells: Cells, sieve: Callable[[], Words]) -> Iterator[Words]:
+        """In pieces, the clauses of the cells' pairs that hold no set of the current sieve."""
         if not cells.number:
             return
         planes, total, seen = planes_of(self.relation), int(cells.pairs.sum()), 0
 
         def compare(piece: Stretch) -> tuple[int, Words]:
-            sieve = self._absorbed[:SIEVE]
-            found = pair_clauses(planes, cells, self.demand, self.once, sieve, self.widest, piece)
+            found = pair_clauses(planes, cells, self.demand, self.once, sieve(), self.widest, piece)
             return piece.pairs, found
 
         # Pieces start small, since nearly every clause passes the sieve until it has filled.

@@ -96,29 +96,34 @@ def _pair_clauses(
 ) -> int:
     left, right, labels = cells.left, cells.right, demand.labels
     cell, made, filled = stretch.cell, 0, 0
+    base = top = 0  # the tile holds these right entries: many small cells at once
     while cell + 1 < len(left.starts) and left.starts[cell] < stretch.end:
-        xs = left.rows[
-            max(left.starts[cell], stretch.start) : min(left.starts[cell + 1], stretch.end)
-        ]
-        for at in range(right.starts[cell], right.starts[cell + 1] if len(xs) else 0, TILE):
-            ys = right.rows[at : min(at + TILE, right.starts[cell + 1])]
-            if once and not _precedes(xs[0], ys[-1], labels):
-                continue
-            fill_tile(tile, planes, ys, labels)
-            skip = 0
-            for x in xs:
-                while once and skip < len(ys) and not _precedes(x, ys[skip], labels):
-                    skip += 1
-                filled = append_clauses(planes, x, tile, skip, len(ys), demand, buffer, filled)
+        first, last = max(left.starts[cell], stretch.start), min(left.starts[cell + 1], stretch.end)
+        start, end = right.starts[cell], right.starts[cell + 1]
+        while start < end and first < last:
+            if start >= top:
+                base, top = start, min(start + TILE, len(right.rows))
+                fill_tile(tile, planes, right.rows[base:top], labels)
+            stop = min(end, top)
+            for x in left.rows[first:last]:
+                while once and start < stop and not _precedes(x, right.rows[start], labels):
+                    start += 1
+                if start == stop:
+                    break
+                filled = append_clauses(
+                    planes, x, tile, start - base, stop - base, demand, buffer, filled
+                )
                 if filled > 4 * TILE:
                     made, filled = _flush(buffer, filled, known, widest, found, made), 0
+            start = stop
         cell += 1
     return _flush(buffer, filled, known, widest, found, made)
 
 
 @inline
 def _precedes(x: int, y: int, labels: Codes) -> bool:
-    return bool(np.int64(labels[x]) << 32 | x < np.int64(labels[y]) << 32 | y)
+    own, other = np.int64(labels[np.uint32(x)]), np.int64(labels[np.uint32(y)])
+    return bool(own << 32 | x < other << 32 | y)
 
 
 @inline
