@@ -9,12 +9,13 @@ from numba.core import event
 
 from rslogic.encoding.criterion import Criterion, Table
 from rslogic.errors import OptionError, OutOfTimeError
-from rslogic.heuristics.comparison import Comparison, Optimum, Trial
-from rslogic.heuristics.methods import METHODS, aim_of, greedy_reduct
+from rslogic.heuristics.comparison import Comparison, Trial
+from rslogic.heuristics.methods import METHODS, check_method, greedy_reduct
+from rslogic.heuristics.optima import Names, Optima
 from rslogic.measures import measure
 from rslogic.outcome import Subject
 from rslogic.reducts.shortest import shortest_reducts
-from rslogic.reducts.verify import verify_reduct
+from rslogic.reducts.verify import Verdict, verify_reduct
 from rslogic.run import Effort, Run
 from rslogic.table import DecisionTable
 
@@ -37,109 +38,100 @@ def compare_heuristics(
     comparison: no heuristic gets more than half of what is left, so that a slow one cannot starve
     the others, and the search for the shortest gets the rest.
     """
-    contest = _Contest(table, kind, missing, effort)
-    trials = [contest.enter(method) for method in _chosen(table, methods)]
+    contest = _Contest(table, methods, kind, missing, effort)
+    trials, optima = contest.trials, contest.optima
     try:
         # Johnson goes last, as it alone needs the whole formula.
         for trial in sorted(trials, key=lambda each: each.method == "johnson"):
             with suppress(OutOfTimeError):
                 contest.run(trial, last_pass)
-        contest.find_optima(trials)
+        for done, each_kind in enumerate(optima, 1):
+            # The weaker kind's bound holds for those after it, so it is worth most of the time.
+            contest.find_shortest(each_kind, 1 if done == len(optima) else 0.8)
         status = "timeout"
     except KeyboardInterrupt:
         status = "interrupted"
-    optima = contest.rank(trials)
+    for trial in trials:
+        trial.hold_to(optima[trial.kind])
     if all(None not in (each.is_reduct, each.measures, each.shortest) for each in trials):
         status = "complete"
-    return Comparison(
-        trials, optima, Subject("heuristic", kind, contest.aim.subject.missing), status
-    )
+    subject = Subject("heuristic", kind, contest.aim.subject.missing)
+    return Comparison(trials, dict(optima), subject, status)
 
 
-def _chosen(table: Table, methods: Iterable[str] | None) -> Iterable[str]:
+def _chosen(table: Table, decided: bool, methods: Iterable[str] | None) -> Iterable[str]:
     if methods is None:
-        if not isinstance(table, DecisionTable):
-            return FOR_SYSTEMS
-        return ["johnson"] if table.decision is None else FOR_TABLES
+        if not decided:
+            return ["johnson"]
+        return FOR_TABLES if isinstance(table, DecisionTable) else FOR_SYSTEMS
     if chosen := dict.fromkeys([methods] if isinstance(methods, str) else methods):
         return chosen
     raise OptionError(f"name at least one method of {', '.join(METHODS)}")
 
 
 class _Contest:
-    def __init__(self, table: Table, kind: str | None, missing: str, effort: Effort) -> None:
-        self.table, self.kind, self.missing, self.effort = table, kind, missing, effort
+    def __init__(
+        self,
+        table: Table,
+        methods: Iterable[str] | None,
+        kind: str | None,
+        missing: str,
+        effort: Effort,
+    ) -> None:
+        self.table, self.missing, self.effort = table, missing, effort
         self.clock = Run(**effort)
         self.aim = Criterion(table, kind, missing, self.clock)
-        self.optima: dict[str, Optimum] = {}
-
-    def enter(self, method: str) -> Trial:
-        aim = aim_of(self.table, method, None, self.missing, self.clock)
-        return Trial(method, self.kind or aim.kind)
+        self.trials = []
+        for method in _chosen(table, self.aim.relation.decisions is not None, methods):
+            check_method(table, method)
+            self.trials.append(Trial(method, kind or METHODS[method].kind or self.aim.kind))
+        self.optima = Optima(trial.kind for trial in self.trials)
 
     def run(self, trial: Trial, last_pass: bool) -> None:
-        table, missing, kind = self.table, self.missing, None
-        if METHODS[trial.method].kind is None:
-            with self.clock.whole():
-                kind = self.kind if self.aim.monotone else None
+        table, missing = self.table, self.missing
+        with self.clock.whole():
+            _ = self.aim.full  # a process's first count is slow, and that is no heuristic's fault
+            kind = METHODS[trial.method].kind or (self.aim.kind if self.aim.monotone else None)
         # numba holds this lock while it compiles a kernel, and while it loads one from its cache.
-        loading = list[float]()
+        loading, effort = list[float](), self._share(0.5)
         with event.install_timer("numba:compiler_lock", loading.append):
             start = perf_counter()
-            trial.attributes = greedy_reduct(
-                table,
-                trial.method,
-                kind=kind,
-                missing=missing,
-                last_pass=last_pass,
-                **self._share(2),
-            ).attributes
-            seconds = perf_counter() - start
-        trial.seconds = max(seconds - sum(loading), 0.0)
-        trial.measures = measure(table, trial.attributes, missing=missing, **self._share(2))
-        verdict = verify_reduct(
-            table, trial.attributes, False, kind=trial.kind, missing=missing, **self._share(2)
-        )
-        trial.sufficient, trial.is_reduct = verdict.sufficient, verdict.is_reduct
-        _pass_on_interrupt(verdict.status)
-
-    def find_optima(self, trials: list[Trial]) -> None:
-        kinds = list(dict.fromkeys(each.kind for each in trials))
-        groups = [[kind] for kind in kinds]
-        with suppress(OutOfTimeError), self.clock.whole():
-            if (self.aim.full.variety == 1).all():  # then the decision kinds agree
-                groups = [kinds]
-        # The search for distribution reducts may be the slow one, so it gets what the others leave.
-        groups.sort(key=lambda group: "distribution" in group)
-        for done, group in enumerate(groups):
-            share = self._share(len(groups) - done)
-            found = shortest_reducts(
-                self.table, kind=group[0], missing=self.missing, limit=1, **share
+            found = greedy_reduct(
+                table, trial.method, kind=kind, missing=missing, last_pass=last_pass, **effort
             )
-            sets = [*found, *(t.attributes for t in trials if t.kind in group and t.sufficient)]
-            best = min((each for each in sets if each is not None), key=len, default=None)
-            self.optima |= dict.fromkeys(group, Optimum(int(found.lower_bound or 0), best))
+            seconds = perf_counter() - start
+        trial.attributes, trial.seconds = found.attributes, max(seconds - sum(loading), 0.0)
+        verdict = self._judge(found.attributes, trial.kind)
+        trial.sufficient, trial.is_reduct = verdict.sufficient, verdict.is_reduct
+        trial.measures = measure(table, found.attributes, missing=missing, **self._share(0.5))
+
+    def find_shortest(self, kind: str, share: float) -> None:
+        optima = self.optima
+        for other in list(optima.values()):
+            if other.best is not None and optima[kind].beaten_by(other.best):
+                self._judge(other.best, kind)
+        if optima[kind].size is None:
+            effort = self._share(share)
+            found = shortest_reducts(self.table, kind=kind, missing=self.missing, limit=1, **effort)
+            optima.note_bound(kind, int(found.lower_bound or 0))
+            for reduct in found:
+                optima.note_sufficient(kind, reduct)
             _pass_on_interrupt(found.status)
 
-    def rank(self, trials: list[Trial]) -> dict[str, Optimum]:
-        """Tell each trial how it stands to the shortest, as far as that is known."""
-        for trial in trials:
-            optimum = self.optima.setdefault(trial.kind, Optimum(0, None))
-            trial.shortest, trial.lower_bound = optimum.size, optimum.lower_bound
-            if trial.is_reduct is False:
-                trial.is_shortest = False
-            elif trial.sufficient and trial.size is not None and optimum.best is not None:
-                if trial.size > len(optimum.best):
-                    trial.is_shortest = False
-                elif optimum.size is not None:
-                    trial.is_reduct = trial.is_shortest = True
-        return self.optima
+    def _judge(self, attributes: Names, kind: str) -> Verdict:
+        verdict = verify_reduct(
+            self.table, attributes, False, kind=kind, missing=self.missing, **self._share(0.5)
+        )
+        if verdict.sufficient:
+            self.optima.note_sufficient(kind, attributes)
+        _pass_on_interrupt(verdict.status)
+        return verdict
 
-    def _share(self, parts: int) -> Effort:
-        """The options for a step that may use one in so many parts of the time left."""
+    def _share(self, share: float) -> Effort:
+        """The options for a step that may use this share of the time left."""
         if (timeout := self.effort.get("timeout")) is None:
             return self.effort
-        return self.effort | Effort(timeout=max(0.0, timeout - self.clock.seconds) / parts)
+        return self.effort | Effort(timeout=share * max(0.0, timeout - self.clock.seconds))
 
 
 def _pass_on_interrupt(status: str) -> None:

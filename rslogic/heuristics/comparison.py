@@ -2,37 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, overload
+from typing import Any, overload
 
 from rslogic.errors import check_choice
-from rslogic.grids import Grid, shown
+from rslogic.grids import Grid
+from rslogic.heuristics.optima import Names, Optimum
 from rslogic.measures import MEASURES, Measures
 from rslogic.outcome import Outcome, Subject
 
-Names = tuple[str, ...]
-
 MAIN_MEASURES = ("dependency", "tolerance_certainty", "tolerance_support")
-
-
-class Optimum(NamedTuple):
-    """What is known of the shortest reducts of one kind."""
-
-    lower_bound: int
-    best: Names | None
-    """The smallest sufficient set that was seen."""
-
-    @property
-    def size(self) -> int | None:
-        """The size of a shortest reduct, if it is proven."""
-        proven = self.best is not None and len(self.best) == self.lower_bound
-        return self.lower_bound if proven else None
-
-    def __str__(self) -> str:
-        if self.best is None:
-            return f"size at least {self.lower_bound}"
-        if self.size is None:
-            return f"size {self.lower_bound} to {len(self.best)}, best found: {shown(self.best)}"
-        return f"size {self.size}, such as {shown(self.best)}"
 
 
 @dataclass
@@ -62,6 +40,16 @@ class Trial:
         if self.size is None or self.shortest is None or not self.sufficient:
             return None
         return self.size - self.shortest
+
+    def hold_to(self, optimum: Optimum) -> None:
+        self.shortest, self.lower_bound = optimum.size, optimum.lower_bound
+        if self.is_reduct is False:
+            self.is_shortest = False
+        elif self.sufficient and self.size is not None and optimum.best is not None:
+            if self.size > len(optimum.best):
+                self.is_shortest = False
+            elif optimum.size is not None:
+                self.is_reduct = self.is_shortest = True
 
 
 @dataclass(repr=False)

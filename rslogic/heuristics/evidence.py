@@ -8,7 +8,6 @@ from functools import partial
 import numpy as np
 
 from rslogic.encoding.criterion import Criterion, Table
-from rslogic.errors import OptionError
 from rslogic.heuristics.loops import Move, spare, suffices
 from rslogic.relations.relation import relation_of
 from rslogic.table import DecisionTable
@@ -36,8 +35,7 @@ def mass_functions(table: DecisionTable, *, missing: str = "tolerance") -> dict[
 
 def by_evidence(table: Table, criterion: Criterion, stop: bool) -> Iterator[Move]:
     """Drop attributes, the most ignorant first. A move's score is the mass of ignorance."""
-    if not isinstance(table, DecisionTable):
-        raise OptionError("evidence goes by missing cells, which only a table has; try fc-reduct")
+    assert isinstance(table, DecisionTable)
     n, complete = len(criterion.relation), criterion.relation.missing == "drop"
     gaps = [0 if complete else column.missing for column in table.conditions]
     order = sorted(range(len(gaps)), key=lambda attribute: -gaps[attribute])

@@ -42,9 +42,9 @@ def greedy(
     while score.value != score.goal:
         run.stage = f"choosing attribute {len(chosen) + 1}"
         run.check()
-        gaps = []
+        gaps = list[Value]()
         for value in score.with_each(rest):
-            gaps.append(abs(score.goal - value))
+            gaps.append(max(score.goal - value, value - score.goal))
             if value == score.goal:
                 break
         chosen.append(rest.pop(gaps.index(min(gaps))))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, Unpack
 
 from rslogic import measures
-from rslogic.encoding.criterion import Criterion, Table
+from rslogic.encoding.criterion import Criterion, System, Table
 from rslogic.errors import OptionError, check_choice
 from rslogic.grids import shown
 from rslogic.heuristics.evidence import by_evidence
@@ -98,8 +98,11 @@ def greedy_reduct(
     Only `johnson` can aim at any `kind`. Without the last pass, nothing that was added is dropped
     again. An unfinished set would mislead, so running out of time raises `OutOfTimeError`.
     """
-    run = Run(**effort)
-    criterion = aim_of(table, method, kind, missing, run)
+    check_method(table, method)
+    run, own = Run(**effort), METHODS[method].kind
+    if own is not None and kind not in (None, own):
+        raise OptionError(f"{method} aims at {own} reducts, not {kind!r}; johnson takes any kind")
+    criterion = Criterion(table, own or kind, missing, run)
     with run.whole():
         moves = list(METHODS[method].moves(table, criterion, last_pass))
     names = criterion.names
@@ -110,12 +113,9 @@ def greedy_reduct(
     return Selection(method, tuple(names[at] for at in sorted(held)), steps, criterion.subject)
 
 
-def aim_of(table: Table, method: str, kind: str | None, missing: str, run: Run) -> Criterion:
-    """What a method sets out to keep."""
+def check_method(table: Table, method: str) -> None:
     check_choice("method", method, METHODS)
-    own = METHODS[method].kind
-    if own is not None and kind not in (None, own):
-        raise OptionError(f"{method} aims at {own} reducts, not {kind!r}; johnson takes any kind")
-    if own is not None and isinstance(table, DecisionTable) and table.decision is None:
+    if METHODS[method].kind and isinstance(table, DecisionTable) and table.decision is None:
         raise OptionError(f"{method} needs a decision, and the table has none; johnson does not")
-    return Criterion(table, own or kind, missing, run)
+    if method.startswith("evidence") and isinstance(table, System):
+        raise OptionError(f"{method} goes by missing cells, which only a table has; try fc-reduct")

@@ -54,8 +54,7 @@ class ClassCounts:
         bound = int(max(self.labels.max(), np.max(labels))) + 1
         owners = np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
         keys, wanted = owners * bound + self.labels, self.groups.astype(np.int64) * bound + labels
-        at = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
-        return np.where(keys[at] == wanted, self.counts[at], 0)
+        return _look_up(keys, self.counts, wanted, (len(self.starts) - 1) * bound)
 
     def same_shares(self, wider: "ClassCounts") -> Bools:
         """For each row, whether mu(x) is the same in the counts of a subset of the attributes."""
@@ -99,19 +98,20 @@ def counts_under(
     first = first_equal(len(relation), codes_of(separators))
     is_first = first == np.arange(len(relation))
     leaders, groups = np.flatnonzero(is_first), (np.cumsum(is_first, dtype=np.int32) - 1)[first]
-    keys, counts = _tally(groups.astype(np.int64) * classes + labels, len(leaders) * classes)
+    all_keys, bound = groups.astype(np.int64) * classes + labels, len(leaders) * classes
+    keys, counts = _tally(all_keys, bound)
     if of is not None:
         groups = groups[of]
     if any(each.wild for each in separators):
         # Equal rows with equal labels go as one row, which has their number as its weight.
         example = np.empty(len(keys), np.int64)
-        all_keys = (np.cumsum(is_first) - 1)[first] * classes + labels
-        example[keys.searchsorted(all_keys)] = np.arange(len(relation))
+        example[_look_up(keys, np.arange(len(keys)), all_keys, bound)] = np.arange(len(relation))
         weights = np.zeros(len(relation), np.int64)
         weights[example] = counts
         if of is not None:
-            asked = np.unique(groups)
-            leaders, groups = leaders[asked], frozen(asked.searchsorted(groups))
+            asked = np.zeros(len(leaders), np.bool_)
+            asked[groups] = True
+            leaders, groups = leaders[asked], (np.cumsum(asked, dtype=np.int32) - 1)[groups]
         keys, counts = _across(relation, separators, leaders, example, labels, weights, run)
     starts = np.flatnonzero(np.diff(keys // classes, prepend=-1, append=-1))
     return ClassCounts(frozen(groups), starts, frozen(keys % classes), counts)
@@ -122,6 +122,16 @@ def _tally(keys: Ints, bound: int) -> tuple[Ints, Ints]:
         return np.unique(keys, return_counts=True)
     counts = np.bincount(keys)
     return (distinct := np.flatnonzero(counts)), counts[distinct]
+
+
+def _look_up(keys: Ints, values: Ints, wanted: Ints, bound: int) -> Ints:
+    """The value of each wanted key, or 0 if it is absent. The keys ascend, below `bound`."""
+    if bound > 8 * len(wanted):
+        at = np.minimum(keys.searchsorted(wanted), len(keys) - 1)
+        return np.where(keys[at] == wanted, values[at], 0)
+    dense = np.zeros(bound, np.int64)
+    dense[keys] = values
+    return dense[wanted]
 
 
 def _across(

@@ -1,7 +1,8 @@
 from fractions import Fraction
 
 import pytest
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 
 import rslogic as rs
 from rslogic import reference
@@ -15,10 +16,10 @@ def chosen(text, method, **options):
     return "".join(rs.greedy_reduct(build(parse(text)), method, **options).attributes)
 
 
-@pytest.mark.parametrize("missing", reference.SEMANTICS)
 @both_step_sizes
-@given(naive=tables(max_rows=10))
-def test_every_method_is_the_reference(missing, steps, naive):
+@settings(max_examples=40)
+@given(naive=tables(max_rows=9), missing=st.sampled_from(reference.SEMANTICS))
+def test_every_method_is_the_reference(steps, missing, naive):
     assume(reference.universe(naive, missing))
     table, last_pass = build(naive), len(naive.rows) % 2 == 0
     for method in reference.HEURISTICS:

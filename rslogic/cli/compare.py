@@ -1,0 +1,57 @@
+"""`rslogic compare`."""
+
+from typing import Annotated
+
+from cyclopts import Parameter
+
+from rslogic.cli.covering import read_table_or_system
+from rslogic.cli.options import File, Kind, Missing, Reading, Texts, Working, split_names
+from rslogic.cli.output import Output
+from rslogic.errors import check_choice
+from rslogic.heuristics import compare_heuristics
+from rslogic.heuristics.comparison import MAIN_MEASURES
+from rslogic.measures import MEASURES
+
+
+def compare(
+    file: File,
+    /,
+    *,
+    methods: Texts = None,
+    measures: Texts = None,
+    no_last_pass: bool = False,
+    kind: Annotated[
+        Kind, Parameter(help="Judge all by this kind. Default: each by the kind it aims at.")
+    ] = None,
+    missing: Missing = "tolerance",
+    reading: Reading = Reading(),
+    working: Working = Working(),
+    output: Output = Output(),
+) -> int:
+    """Run the heuristics, and hold each to the shortest reduct.
+
+    Args:
+        methods: Names separated by commas, such as eiqbar,mbar,johnson. Default: all that suit.
+        measures: The measures to show, or all. Default: three in text and LaTeX, else all.
+        no_last_pass: Keep every attribute that a greedy method added.
+    """
+    output.check(file)
+    for_people = output.chosen in ("text", "latex")
+    wanted = _names(measures)
+    if wanted is None:
+        wanted = list(MAIN_MEASURES if for_people else MEASURES)
+    for name in wanted:  # before the work, which may be long
+        check_choice("measure", name, [*MEASURES, "all"])
+    comparison = compare_heuristics(
+        read_table_or_system(file, reading),
+        _names(methods),
+        kind=kind,
+        missing=missing,
+        last_pass=not no_last_pass,
+        **working.effort(),
+    )
+    return output.show(comparison.grid(MEASURES if "all" in wanted else wanted, brief=for_people))
+
+
+def _names(texts: list[str] | None) -> list[str] | None:
+    return None if texts is None else [name for name in split_names(texts) if name]
