@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from typing import NamedTuple, Unpack
 
@@ -73,7 +73,14 @@ def measure_stepwise(
     run = Run(**effort)
     relation, positions = _chosen(table, attributes, missing, run)
     with run.whole():
-        return [measures_of(relation, positions[:k], run) for k in range(len(positions) + 1)]
+        last, steps = measures_of(relation, positions, run), [measures_of(relation, [], run)]
+        for k in range(1, len(positions) + 1):
+            # Tolerance classes only shrink, so once their sizes are final nothing changes.
+            if steps[-1].tolerance_support == last.tolerance_support:
+                steps.append(replace(last, attributes=last.attributes[:k]))
+            else:
+                steps.append(measures_of(relation, positions[:k], run))
+    return steps
 
 
 def _chosen(

@@ -48,10 +48,12 @@ def test_one_row_leaves_two_undefined():
     assert undefined == ["tolerance_consistency", "monotone_consistency"]
 
 
-def test_stepwise_follows_the_order_given():
-    table = build(ZHANG, ZHANG_NAMES)
-    steps = measure_stepwise(table, ["p", "c", "p"])
-    assert steps == [rs.measure(table, names) for names in ([], ["p"], ["p", "c"])]
+@given(tables(), st.sampled_from(["tolerance", "value", "lost"]))
+def test_stepwise_follows_the_order_given(naive, missing):
+    table = build(naive)
+    order = table.attributes[::-1]
+    steps = measure_stepwise(table, [*order, "a"], missing=missing)
+    assert steps == [rs.measure(table, order[:k], missing=missing) for k in range(len(order) + 1)]
 
 
 @pytest.mark.parametrize("name", ["z", "class", 0])
