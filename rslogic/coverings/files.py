@@ -71,6 +71,8 @@ def _opening(file: Any) -> bytes:
 
 
 def _from_json(data: bytes) -> CoveringSystem:
+    if not data.strip():
+        raise InputError("the file is empty")
     try:
         document = json.loads(data, object_pairs_hook=_mapping)
     except InputError:
@@ -79,8 +81,8 @@ def _from_json(data: bytes) -> CoveringSystem:
         raise InputError(f"this is not valid JSON: {error}") from None
     if not isinstance(document, dict) or not isinstance(document.get("coverings"), dict):
         raise InputError(f"a covering system is written as {_SHAPE}")
-    for key in document:
-        if key not in _KEYS:
+    for key in () if "decisions" in document else document:
+        if key not in _KEYS:  # it may be the decisions, misspelt
             raise InputError(str(unknown("key", key, _KEYS)))
     coverings = {name: _blocks(name, each) for name, each in document["coverings"].items()}
     # A key in JSON is always text, so the object 1 of a block has its decision under "1".

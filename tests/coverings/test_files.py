@@ -78,7 +78,7 @@ def document(blocks=(("x",),), decisions=None, **more):
         ('{"a": ' + "[" * 100_000, "not valid JSON"),
         ('{"a": [["x"]]}', "a covering system is written as"),
         ('{"coverings": {"a": [["x"]], "a": [["x"]]}}', "the key 'a' is given more than once"),
-        (document(decision={}), "unknown key 'decision'"),
+        ('{"coverings": {"a": [["x"]]}, "decision": {"x": 1}}', "unknown key 'decision'"),
         (document(blocks="x"), "covering 'a' must be a list of blocks"),
         (document(blocks=["x"]), "block 1 must be a list of names"),
         (document(blocks={"low": [None]}), "block 'low' must be a list of names"),
@@ -100,6 +100,10 @@ def document(blocks=(("x",),), decisions=None, **more):
 def test_bad_files(text, message):
     with pytest.raises(rs.InputError, match=message):
         read(text)
+
+
+def test_other_keys_are_notes():
+    assert contents(read(document(source="a survey"))) == contents(read(document()))
 
 
 def test_bad_options():

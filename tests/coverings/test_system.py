@@ -1,4 +1,6 @@
 import pickle
+from collections import Counter
+from fractions import Fraction
 from itertools import combinations, compress, product
 
 import numpy as np
@@ -9,7 +11,7 @@ from hypothesis import strategies as st
 import rslogic as rs
 from rslogic.coverings import separators
 from rslogic.reference import covering as reference
-from rslogic.reference.logic import subsets
+from rslogic.reference.logic import minimal_sets, subsets
 from tests.benchmarks.coverings import widened
 from tests.benchmarks.workloads import uniform
 from tests.forcing import ENGINES, both_step_sizes
@@ -62,6 +64,30 @@ def test_regions_equal_the_reference(drawn, steps):
         assert region == reference.system_positive_region(family, decisions, chosen)
         near = {x: system.neighbourhood(x, names) for x in system.objects}
         assert near == reference.system_neighbourhoods(family, decisions, chosen)
+
+
+KEPT = {
+    "information": lambda own, classes: len(classes),
+    "generalized": lambda own, classes: set(classes),
+    "metric": lambda own, classes: len(classes) - classes.count(own),
+    "distribution": lambda own, classes: {
+        label: Fraction(count, len(classes)) for label, count in Counter(classes).items()
+    },
+}
+
+
+@pytest.mark.parametrize("kind", KEPT)
+@given(drawn=systems())
+def test_the_other_kinds_keep_what_they_do_in_a_table(drawn, kind):
+    family, decisions, system = drawn
+
+    def view(chosen):
+        near = reference.system_neighbourhoods(family, decisions, chosen)
+        return [KEPT[kind](decisions[x], [decisions[y] for y in near[x]]) for x in decisions]
+
+    goal = view(None)
+    wanted = minimal_sets(range(len(family)), lambda chosen: view(chosen) == goal)
+    assert set(rs.find_reducts(system, kind=kind)) == named(wanted)
 
 
 @given(naive=tables(missing=False))
