@@ -1,0 +1,100 @@
+"""`rslogic rules`."""
+
+from dataclasses import replace
+from typing import Any, Literal
+
+from rslogic.cli.options import File, Missing, Reading, Searching, split_names
+from rslogic.cli.output import SHOWN, Output, exit_code
+from rslogic.cli.terminal import note
+from rslogic.errors import OptionError
+from rslogic.grids import Grid
+from rslogic.rules import Explanation, explain_rules, find_rules
+from rslogic.run import whole_number
+from rslogic.table import value_to_json
+from rslogic.table.source import counted
+
+Method = Literal["minimal", "generalized", "certain", "possible", "credible", "mlem2"]
+
+
+def rules(
+    file: File,
+    /,
+    *,
+    method: Method | None = None,
+    missing: Missing = "tolerance",
+    min_support: float = 0,
+    min_confidence: float = 0,
+    approximation: Literal["lower", "upper"] = "lower",
+    cover: bool = False,
+    explain: int | None = None,
+    reading: Reading = Reading(),
+    searching: Searching = Searching(),
+    output: Output = Output(),
+) -> int:
+    """List the decision rules of a table, strongest first. Save them with -o rules.json.
+
+    Args:
+        method: Default: minimal where the relation is an equivalence, else generalized.
+        min_support: Only rules that at least this share of all rows support, from 0 to 1.
+        min_confidence: Only rules that are right on at least this share of their rows.
+        approximation: What mlem2 covers: lower for certain rules, upper for possible ones.
+        cover: Keep only a small subset that matches the same rows.
+        explain: Show how this row (for credible, this block) gives its rules, numbered from 1.
+    """
+    output.check(file)
+    whole_number("--explain", explain, 1)
+    if explain is not None and (cover or approximation != "lower"):
+        raise OptionError("--explain goes with neither --cover nor --approximation")
+    if explain is not None and output.chosen not in ("text", "json"):
+        raise OptionError("--explain is written as text or json")
+    table = reading.read(file)
+    choices: dict[str, Any] = {
+        "method": method,
+        "missing": missing,
+        "min_support": min_support,
+        "min_confidence": min_confidence,
+    }
+    with searching.options() as options:
+        if explain is not None:
+            return _show(explain_rules(table, explain - 1, **choices, **options), output)
+        found = find_rules(table, approximation=approximation, **choices, **options)
+    if cover:
+        count, found = len(found), found.cover()
+        note(f"kept {len(found):,} of {counted(count, 'rule')}, which match the same rows")
+    if output.chosen not in ("json", "jsonl"):
+        return output.show(found.to_grid())
+    saved = {**found.vocabulary.reading, **_cell_options(reading)}
+    found = replace(found, vocabulary=replace(found.vocabulary, reading=saved))
+    output.write(found.lines(output.chosen))
+    return exit_code(found.status)
+
+
+def _cell_options(reading: Reading) -> dict[str, Any]:
+    """Those of the given options that say what a cell's text means."""
+    marks = None if reading.na is None else split_names(reading.na)
+    given = {"na": marks, "case": reading.case, "decimal": reading.decimal}
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def _show(explanation: Explanation, output: Output) -> int:
+    if output.chosen == "text":
+        output.write(explanation.lines(SHOWN if output.abridged else None))
+        return exit_code(explanation.status)
+    origin = explanation.origin
+    facts = {
+        "method": explanation.method,
+        origin: explanation.position + 1,
+        "cells": {name: value_to_json(value) for name, value in explanation.cells.items()},
+    }
+    rows = (
+        (
+            list(map(value_to_json, each.decisions)),
+            [{origin: y + 1, "clause": clause} for y, clause in each.clauses.items()],
+            each.absorbed,
+            each.implicants,
+            list(map(str, each.rules)),
+        )
+        for each in explanation.derivations
+    )
+    columns = ["decisions", "clauses", "absorbed", "implicants", "rules"]
+    return output.show(Grid(columns, rows, (), facts, "derivations", explanation.status))

@@ -1,0 +1,21 @@
+"""Decision rules: finding them, keeping them, and predicting with them."""
+
+from rslogic.rules.explanation import Derivation, Explanation, explain_rules
+from rslogic.rules.find import METHODS, find_rules
+from rslogic.rules.prediction import MATCHES, Predictions, predict
+from rslogic.rules.rule import Rule
+from rslogic.rules.rule_set import RuleSet, load_rules
+
+__all__ = [
+    "MATCHES",
+    "METHODS",
+    "Derivation",
+    "Explanation",
+    "Predictions",
+    "Rule",
+    "RuleSet",
+    "explain_rules",
+    "find_rules",
+    "load_rules",
+    "predict",
+]

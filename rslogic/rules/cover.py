@@ -1,0 +1,89 @@
+"""A few rules that match the same rows as many."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rslogic.compiled import inline, kernel
+from rslogic.compiled import lanes as v
+from rslogic.compiled.lanes import LANES
+from rslogic.errors import TooLargeError
+from rslogic.logic.graph import Lists
+from rslogic.logic.sets import Ints, Words
+from rslogic.outcome import MAX_ANSWER_BYTES
+from rslogic.rules.matching import Matcher, rows_matching
+from rslogic.rules.packed import Packed
+
+
+def covering(rules: Packed, matcher: Matcher, rows: Ints) -> Ints:
+    """The positions of rules that, for each conclusion, match every row that its rules match."""
+    if len(matcher.ranges) * len(rows) // 8 > MAX_ANSWER_BYTES:
+        raise TooLargeError(
+            f"{len(matcher.ranges):,} distinct conditions on {len(rows):,} rows are too many to "
+            "choose a cover from; discretise the table, or set min_support"
+        )
+    lines, conditions = matcher.bitsets(rows), matcher.conditions
+    order = np.argsort(rules.conclusions, kind="stable")
+    chosen = []
+    for rivals in np.split(order, np.flatnonzero(np.diff(rules.conclusions[order])) + 1):
+        gains, level, taken = np.full(len(rivals), len(rows)), len(rows), np.empty_like(rivals)
+        uncovered, count = lines[-1:].copy(), 0
+        while level:
+            level, count = _take(lines, conditions, rivals, gains, level, uncovered, taken, count)
+        covers = [rows_matching(lines, conditions, rule) for rule in taken[:count]]
+        chosen.append(taken[irredundant(covers, len(rows))])
+    return np.sort(np.concatenate(chosen))
+
+
+def irredundant(covers: Sequence[Ints], rows: int) -> list[int]:
+    """Which to keep, when each that the others make needless is dropped, from the last back."""
+    times = np.zeros(rows, np.int64)
+    for cover in covers:
+        times[cover] += 1
+    kept = []
+    for at in reversed(range(len(covers))):
+        if (times[covers[at]] == 1).any():
+            kept.append(at)
+        else:
+            times[covers[at]] -= 1
+    return kept[::-1]
+
+
+@kernel
+def _take(
+    lines: Words,
+    conditions: Lists,
+    rivals: Ints,
+    gains: Ints,
+    level: int,
+    uncovered: Words,
+    taken: Ints,
+    count: int,
+) -> tuple[int, int]:
+    """Take each rule that still covers `level` new rows; return the next level and the count.
+
+    Gains only fall, so a rule whose last known gain is lower needs no second look.
+    """
+    below = 0
+    for i in range(len(rivals)):
+        if gains[i] == level:
+            gains[i] = _gain(lines, conditions, rivals[i], uncovered, False)
+            if gains[i] == level:
+                _gain(lines, conditions, rivals[i], uncovered, True)
+                taken[count], gains[i] = rivals[i], 0
+                count += 1
+        below = max(below, gains[i])
+    return below, count
+
+
+@inline
+def _gain(lines: Words, conditions: Lists, rule: int, uncovered: Words, covering: bool) -> int:
+    total = 0
+    for w in range(0, lines.shape[1], LANES):
+        before = new = v.load(uncovered, 0, w)
+        for at in range(conditions.starts[rule], conditions.starts[rule + 1]):
+            new = new & v.load(lines, np.int64(conditions.members[at]), w)
+        total += v.sum_of(v.popcounts(new))
+        if covering:
+            v.pack(uncovered, 0, w, before ^ new, v.first(LANES))
+    return total

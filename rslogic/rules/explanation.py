@@ -1,0 +1,143 @@
+"""How one row, or one block, gives its rules: the steps as one would take them by hand."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, Unpack
+
+import numpy as np
+
+from rslogic.encoding.rule_methods import Seeds
+from rslogic.errors import OptionError
+from rslogic.escaping import quoted
+from rslogic.logic import sets
+from rslogic.logic.absorption import absorb
+from rslogic.logic.answers import Names
+from rslogic.relations.planes import separations
+from rslogic.rules.exact import Search
+from rslogic.rules.find import Induction
+from rslogic.rules.rule import conclusion_text, condition_text, premise_text
+from rslogic.rules.rule_set import RuleSet, subject_of
+from rslogic.run import Options, Run, whole_number
+from rslogic.table import DecisionTable
+from rslogic.table.source import counted
+
+
+@dataclass(frozen=True)
+class Derivation:
+    """The rules for one conclusion. `implicants[i]` gives `rules[i]`."""
+
+    decisions: tuple[Any, ...]
+    clauses: dict[int, Names]
+    """For each row (or block) that the rules may not match, the attributes that tell it apart."""
+    absorbed: list[Names]
+    rules: RuleSet
+
+    @property
+    def implicants(self) -> list[Names]:
+        return [tuple(rule.conditions) for rule in self.rules]
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation:
+    """`origin` is "row" or "block". Printed, it numbers those from 1."""
+
+    origin: str
+    position: int
+    cells: dict[str, Any]
+    derivations: list[Derivation]
+    method: str
+    status: str
+
+    def lines(self, most: int | None = None) -> Iterator[str]:
+        """The text, with up to `most` lines in each list."""
+        cells = premise_text(condition_text(*each) for each in self.cells.items())
+        yield f"{self.origin} {self.position + 1}: {cells}\n"
+        if not self.derivations:
+            yield f"\nIt gives no {self.method} rule: {_WHY_NONE[self.method]}.\n"
+        for each in self.derivations:
+            rules = each.rules
+            yield f"\nfor {conclusion_text(rules.decision, list(each.decisions))}\n"
+            apart = (f"{self.origin} {y + 1}: {_joined(c, '|')}" for y, c in each.clauses.items())
+            implicants = (_joined(tuple(rule.conditions), "&") for rule in rules)
+            for title, count, texts in (
+                (counted(len(each.clauses), "clause"), len(each.clauses), apart),
+                (
+                    f"absorbed CNF, {counted(len(each.absorbed), 'clause')}",
+                    len(each.absorbed),
+                    (_joined(clause, "|") for clause in each.absorbed),
+                ),
+                (counted(len(rules), "prime implicant"), len(rules), implicants),
+                (repr(rules), len(rules), map(str, rules)),
+            ):
+                yield f"  {title}\n"
+                yield from (f"    {text}\n" for text in islice(texts, most))
+                if most is not None and count > most:
+                    yield f"    ... and {count - most:,} more\n"
+
+    def __repr__(self) -> str:
+        return "".join(self.lines()).rstrip()
+
+
+_WHY_NONE = {
+    "certain": "it is not in the positive region",
+    "possible": "it cannot be told from a row outside each upper approximation that holds it",
+}
+
+
+def _joined(names: Names, sign: str) -> str:
+    return f" {sign} ".join(map(quoted, names)) or "{}"
+
+
+def explain_rules(
+    table: DecisionTable,
+    row: int,
+    *,
+    method: str | None = None,
+    missing: str = "tolerance",
+    min_support: float = 0,
+    min_confidence: float = 0,
+    **options: Unpack[Options],
+) -> Explanation:
+    """The derivation of a row's rules: clauses, absorbed CNF, prime implicants and rules.
+
+    For "credible", `row` is the position of a block in `find_blocks`.
+    """
+    run = Run(**options)
+    induction = Induction(table, method, missing, run, min_support, min_confidence)
+    if method == "mlem2":
+        raise OptionError("mlem2 is a heuristic with no formula to explain; choose another method")
+    whole_number("row", row, 0)
+    origin = "block" if method == "credible" else "row"
+    with run.whole():
+        seeds = induction.seeds()
+        relation = seeds.relation
+        count = len(relation) if origin == "block" else len(table)
+        if row >= count:
+            raise OptionError(f"there is no such {origin}: the table has {counted(count, origin)}")
+        if row not in relation.rows:
+            raise OptionError("that row has a missing cell, so the semantics 'drop' leaves it out")
+        x = int(relation.rows.searchsorted(row))
+        own = [seeds.take(np.array([at])) for at in np.flatnonzero(seeds.rows == x)]
+        formulas = [_formula(seed, run) for seed in own]
+    derivations = []
+    for seed, (clauses, absorbed) in zip(own, formulas, strict=True):
+        search = Search(seed, induction.relation, induction.thresholds, run)
+        with run.partial():
+            search.run_to_end(subject_of(induction.method, missing), may_stop_early=False)
+        decisions = tuple(induction.blank.classes[c] for c in seed.conclusions[seed.goals[0]])
+        derivations.append(Derivation(decisions, clauses, absorbed, induction.rules_of(search)))
+    cells = {column.name: column.cell(row) for column in table.conditions if origin == "row"}
+    if origin == "block":
+        codes = induction.descriptions[row].tolist()
+        for column, code in zip(table.conditions, codes, strict=True):
+            cells[column.name] = column.values[code] if code >= 0 else None
+    return Explanation(origin, int(row), cells, derivations, induction.method, run.status)
+
+
+def _formula(seed: Seeds, run: Run) -> tuple[dict[int, Names], list[Names]]:
+    relation, names = seed.relation, seed.relation.names
+    excluded = np.flatnonzero(~np.isin(seed.labels, seed.exempt[seed.goals[0]]))
+    clauses = separations(relation, seed.rows[0])[excluded]
+    by_row = zip(relation.rows[excluded].tolist(), sets.unpack(clauses, names), strict=True)
+    return dict(by_row), list(sets.unpack(absorb(clauses, len(names), run), names))

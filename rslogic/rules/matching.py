@@ -1,0 +1,113 @@
+"""Which rows of any table meet each condition."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from rslogic.compiled import NONE, kernel
+from rslogic.compiled import lanes as v
+from rslogic.compiled.lanes import LANES
+from rslogic.errors import InputError, unknown
+from rslogic.logic.graph import Lists
+from rslogic.logic.sets import Ints, Words
+from rslogic.relations.relation import SEMANTICS, Codes
+from rslogic.rules.packed import Packed, Vocabulary
+from rslogic.table import Column, DecisionTable, Interval, apply_cuts, match_codes
+from rslogic.table.column import identity, recode
+
+SPAN = 64 * LANES  # rows in one vector
+
+
+class Matcher:
+    """A table in the terms of some rules: each condition is a range of one column's codes.
+
+    `conditions` are the rules' own, numbered anew so as to leave out those that no rule has.
+    """
+
+    def __init__(self, words: Vocabulary, rules: Packed, table: DecisionTable) -> None:
+        rules, used = rules.compacted(len(words.conditions))
+        self.conditions = rules.conditions
+        wanted: dict[int, dict[int, Any]] = {}
+        for place, each in enumerate(used.tolist()):
+            attribute, value = words.conditions[each]
+            wanted.setdefault(attribute, {})[place] = value
+        columns = {column.name: column for column in table.columns}
+        self.codes = np.empty((len(wanted), len(table)), np.int32)
+        self.ranges = np.empty((len(used), 3), np.int64)
+        for line, (attribute, values) in enumerate(wanted.items()):
+            name = words.attributes[attribute]
+            if name not in columns:
+                hint = str(unknown("column", name, columns)).rpartition("; ")[2]
+                raise InputError(
+                    f"the rules need the column {name!r}, which the table lacks; add it, or "
+                    f"rename the one that stands for it ({hint})"
+                )
+            codes, gap, ranges = _coded(columns[name], list(values.values()), words.cuts.get(name))
+            self.codes[line] = SEMANTICS[words.missing](codes, gap)[1]
+            self.ranges[list(values)] = [(line, *each) for each in ranges]
+
+    def bitsets(self, rows: Ints) -> Words:
+        """A line for each condition, over these rows in whole vectors; then one of them all."""
+        codes = np.zeros((len(self.codes), -(-len(rows) // SPAN) * SPAN), np.int64)
+        codes[:, : len(rows)] = self.codes[:, rows]
+        lines = np.empty((len(self.ranges) + 1, codes.shape[1] // 64), np.uint64)
+        _meeting(codes.view(np.uint64), self.ranges, lines)
+        present = np.packbits(np.arange(codes.shape[1]) < len(rows), bitorder="little")
+        lines[-1] = present.view(np.uint64)
+        return lines
+
+
+def binned(column: Column, cuts: Sequence[float]) -> Column:
+    """The column as intervals, unless it holds them already."""
+    if all(isinstance(value, Interval) for value in column.values):
+        return column
+    return apply_cuts(DecisionTable((column,)), {column.name: cuts}).conditions[0]
+
+
+def _coded(
+    column: Column, values: list[Any], cuts: Sequence[float] | None
+) -> tuple[Codes, int, list[tuple[int, int]]]:
+    """The column's codes, a code for the missing value, and the codes that meet each value."""
+    if cuts is None:
+        known = [value for value in values if value is not None]
+        codes, gap = match_codes(column, known), len(known) + 1
+        place = {identity(value): at for at, value in enumerate(known)} | {None: gap}
+        return codes, gap, [(place[identity(value)],) * 2 for value in values]
+
+    def bins(interval: Interval) -> tuple[int, int]:
+        return bisect_right(cuts, interval.low), bisect_left(cuts, interval.high)
+
+    column, gap = binned(column, cuts), len(cuts) + 1
+    spans = list(map(bins, column.values))
+    if any(first != last for first, last in spans):
+        raise InputError(
+            f"column {column.name!r} was discretised with other cuts than the rules have; "
+            "give its numbers as they are"
+        )
+    codes = recode(column.codes, [first for first, _ in spans])
+    return codes, gap, [(gap, gap) if value is None else bins(value) for value in values]
+
+
+@kernel
+def _meeting(codes: Words, ranges: Ints, lines: Words) -> None:
+    """A negative code meets every condition."""
+    sign = v.splat(np.uint64(1 << 63))
+    for each in range(len(ranges)):
+        column, low, high = ranges[each, 0], ranges[each, 1], ranges[each, 2]
+        for w in range(lines.shape[1]):
+            word = NONE
+            for j in range(0, 64, LANES):
+                cells = v.load(codes, column, 64 * w + j)
+                above = v.is_zero(v.minimum(cells, v.splat(low)) ^ v.splat(low))
+                below = v.is_zero(v.minimum(cells, v.splat(high)) ^ cells)
+                word |= v.as_word(above & below | ~v.is_zero(cells & sign)) << np.uint64(j)
+            lines[each, w] = word
+
+
+def rows_matching(lines: Words, conditions: Lists, rule: int) -> Ints:
+    """The places, among the rows of `lines`, of those that match one rule."""
+    own = conditions.members[conditions.starts[rule] : conditions.starts[rule + 1]]
+    common = np.bitwise_and.reduce(lines[[*own, -1]])
+    return np.flatnonzero(np.unpackbits(common.view(np.uint8), bitorder="little"))

@@ -1,0 +1,173 @@
+"""Rules as arrays of numbers, and the vocabulary that gives the numbers their meaning."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain, pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rslogic.compiled import kernel
+from rslogic.encoding.rule_methods import Classes, in_proportion
+from rslogic.logic.graph import Lists
+from rslogic.logic.sets import Ints, Words
+from rslogic.relations.relation import Codes
+from rslogic.table import Cuts
+
+MEASURES = ("support", "confidence", "coverage", "lift")
+_UNPACKED_AT_ONCE = 4096  # rules
+
+Floats = NDArray[np.float64]
+Condition = tuple[int, Any]
+"""An attribute's position and its value: None for missing, an Interval where it has cuts."""
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """What rules keep of the table that they came from."""
+
+    attributes: tuple[str, ...]
+    decision: str
+    classes: tuple[Any, ...]
+    class_sizes: tuple[int, ...]
+    missing: str
+    conditions: tuple[Condition, ...] = ()
+    conclusions: tuple[Classes, ...] = ()
+    cuts: Cuts = field(default_factory=dict)
+    reading: Mapping[str, Any] = field(default_factory=dict)
+    """The keywords of `read_table` that say what a cell's text means."""
+
+    @cached_property
+    def concluded(self) -> Ints:
+        """How many rows have a decision of each conclusion."""
+        sizes = self.class_sizes
+        return np.array([sum(sizes[c] for c in each) for each in self.conclusions], np.int64)
+
+
+def as_lists(lists: Sequence[Sequence[int]]) -> Lists:
+    members = np.fromiter(chain.from_iterable(lists), np.int32)
+    return Lists.of(members, np.fromiter(map(len, lists), np.int64))
+
+
+def spelled(lists: Lists, words: Sequence[Any] | None = None) -> list[list[Any]]:
+    """As Python lists, with `words[member]` for each member if words are given."""
+    members = lists.members.tolist()
+    if words is not None:
+        members = list(map(words.__getitem__, members))
+    return [members[start:end] for start, end in pairwise(lists.starts.tolist())]
+
+
+def _joined(parts: Sequence[Lists]) -> Lists:
+    members = np.concatenate([part.members for part in parts])
+    return Lists.of(members, np.concatenate([part.sizes for part in parts]))
+
+
+class Packed(NamedTuple):
+    """A rule's conditions ascend. `hits` counts its matching rows in each class it concludes."""
+
+    conditions: Lists
+    conclusions: Codes
+    hits: Lists
+    matched: Codes
+
+    @classmethod
+    def of(cls, rules: Iterable[tuple[Sequence[int], int, Sequence[int], int]]) -> "Packed":
+        conditions, conclusions, hits, matched = list(zip(*rules, strict=True)) or [()] * 4
+        return cls(
+            as_lists(conditions),
+            np.array(conclusions, np.int32),
+            as_lists(hits),
+            np.array(matched, np.int32),
+        )
+
+    @classmethod
+    def joined(cls, parts: Sequence["Packed"]) -> "Packed":
+        conditions, conclusions, hits, matched = zip(cls.of([]), *parts, strict=True)
+        return cls(
+            _joined(conditions),
+            np.concatenate(conclusions),
+            _joined(hits),
+            np.concatenate(matched),
+        )
+
+    @property
+    def number(self) -> int:
+        return len(self.matched)
+
+    @property
+    def nbytes(self) -> int:
+        parts = (*self.conditions, *self.hits, self.conclusions, self.matched)
+        return sum(part.nbytes for part in parts)
+
+    @property
+    def right(self) -> Ints:
+        """How many matching rows have a concluded decision."""
+        return np.add.reduceat(self.hits.members, self.hits.starts[:-1], dtype=np.int64)
+
+    def take(self, which: Ints) -> "Packed":
+        conditions, hits = self.conditions.take(which), self.hits.take(which)
+        return Packed(conditions, self.conclusions[which], hits, self.matched[which])
+
+    def in_chunks(self) -> Iterator["Packed"]:
+        for start in range(0, self.number, _UNPACKED_AT_ONCE):
+            yield self.take(np.arange(start, min(start + _UNPACKED_AT_ONCE, self.number)))
+
+    def compacted(self, conditions: int) -> tuple["Packed", Ints]:
+        """The rules with only the conditions that they use numbered; and those conditions."""
+        is_used, members = np.zeros(conditions, np.bool_), self.conditions.members.copy()
+        # Indexing makes a copy twice as wide, so take a piece at a time.
+        pieces = np.array_split(members, len(members) // (1 << 16) + 1)
+        for piece in pieces:
+            is_used[piece] = True
+        numbers = np.cumsum(is_used, dtype=np.int32) - 1
+        for piece in pieces:
+            piece[:] = numbers[piece]
+        renumbered = self._replace(conditions=Lists(members, self.conditions.starts))
+        return renumbered, np.flatnonzero(is_used)
+
+    def strongest_of_each(self, number: int, weights: Ints) -> "Packed":
+        """That many rules: the strongest of each conclusion, in proportion to its weight."""
+        rules = self.strongest_first()
+        return rules.take(in_proportion(rules.conclusions, weights)[:number])
+
+    def strongest_first(self) -> "Packed":
+        """By support, confidence and size; then by conclusion and conditions, to settle ties."""
+        return self.take(np.lexsort(self._keys()[::-1])) if self.number else self
+
+    def _keys(self) -> Words:
+        right, sizes = self.right, self.conditions.sizes
+        leading = np.stack([right.max() - right, self.matched - right, sizes, self.conclusions])
+        widths = np.array([int(line.max()).bit_length() for line in leading])
+        width = int(self.conditions.members.max(initial=0)).bit_length()
+        keys = np.zeros(((widths.sum() + width * sizes.max()) // 64 + 1, self.number), np.uint64)
+        _write_keys(leading, widths, self.conditions, width, keys)
+        return keys
+
+
+def measures(words: Vocabulary, rules: Packed) -> dict[str, tuple[Ints, Ints]]:
+    """Each measure's numerators and denominators."""
+    right, matched = rules.right, rules.matched.astype(np.int64)
+    concluded, rows = words.concluded[rules.conclusions], sum(words.class_sizes)
+    return {
+        "support": (right, np.full_like(right, rows)),
+        "confidence": (right, matched),
+        "coverage": (right, concluded),
+        "lift": (right * rows, matched * concluded),
+    }
+
+
+@kernel
+def _write_keys(leading: Ints, widths: Ints, conditions: Lists, width: int, keys: Words) -> None:
+    """Put each rule's fields side by side in one long number, to leave few keys to sort."""
+    for rule in range(keys.shape[1]):
+        used, first = 0, conditions.starts[rule] - len(widths)
+        for at in range(conditions.starts[rule + 1] - first):
+            value = leading[at, rule] if at < len(widths) else conditions.members[first + at]
+            bits = widths[at] if at < len(widths) else width
+            top = np.uint64(value) << np.uint64(63 - bits) << np.uint64(1)
+            keys[used >> 6, rule] |= top >> np.uint64(used & 63)
+            if (used & 63) + bits > 64:
+                keys[(used >> 6) + 1, rule] |= top << np.uint64(64 - (used & 63))
+            used += bits
