@@ -1,7 +1,8 @@
 """Huang's clique normal form: a clause (u or v) for each two rows that are not tolerant.
 
 A prime implicant is a least set of rows to remove so that the others are pairwise tolerant, and
-those others are a maximal consistent block. Equal rows share one variable.
+those others are a maximal consistent block. Equal rows share one variable, unless
+the table is very short.
 """
 
 from typing import NamedTuple
@@ -13,11 +14,12 @@ from rslogic.logic.sets import Ints
 from rslogic.relations.cells import first_equal
 from rslogic.relations.relation import Codes, Relation
 
+SHORT = 256  # rows; so few are searched sooner than they are merged and sorted
 TALL = 8192  # rows; from here on it pays to put like rows together
 
 
 class CliqueForm(NamedTuple):
-    """A group is a set of equal rows. Groups are numbered in the order of their first rows."""
+    """A group is some equal rows. Groups are numbered in the order of their first rows."""
 
     graph: Graph
     first: Int32s
@@ -34,6 +36,8 @@ def clique_form(relation: Relation) -> CliqueForm:
     That is so just when their right codes do not clash: a gap that is a value on the right tells
     its row apart from one that knows the cell, in one direction or the other.
     """
+    if len(relation) <= SHORT:
+        return _row_by_row(relation)
     size, tall = len(relation), len(relation) > TALL
     complete, gapped = [], []
     for each in sorted(relation.separators, key=lambda each: each.agreement if tall else 0):
@@ -54,6 +58,15 @@ def clique_form(relation: Relation) -> CliqueForm:
     parts = np.array([part.searchsorted(part), part.searchsorted(part, "right")], np.int32)
     graph = Graph.of(marks.take(leaders[groups], axis=1), parts)
     return CliqueForm(graph, first, groups.astype(np.int32), np.bincount(first)[leaders])
+
+
+def _row_by_row(relation: Relation) -> CliqueForm:
+    size = len(relation)
+    codes = np.array([each.right for each in relation.separators], np.int32).reshape(-1, size)
+    rows, one_part = np.arange(size, dtype=np.int32), np.zeros((2, size), np.int32)
+    one_part[1] = size
+    graph = Graph.of(np.maximum(codes + 1, 0), one_part)
+    return CliqueForm(graph, rows, rows, np.ones(size, np.int64))
 
 
 def _leading_marks(columns: list[tuple[Codes, int]], size: int) -> Ints:

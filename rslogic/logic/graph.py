@@ -32,7 +32,7 @@ class Graph(NamedTuple):
     """The marks as bitsets over the variables. Line a has the rows from `first_slice[a]` up to
     `first_slice[a + 1]`: who has a mark at all, and then each bit of the mark less one."""
     outline: Words
-    """The same over chunks of variables. A chunk has the marks that all its variables share."""
+    """The same over chunks of variables. A chunk has only marks that all its variables share."""
     first_slice: Ints
     bound: int
     """Every mark is below this."""
@@ -42,10 +42,14 @@ class Graph(NamedTuple):
         highest = marks.max(axis=1, initial=1).tolist()
         heights = [1 + (mark - 1).bit_length() for mark in highest]
         first_slice = np.array([0, *heights], np.int64).cumsum()
-        chunks = np.arange(0, marks.shape[1], CHUNK)
-        shared = np.minimum.reduceat(marks, chunks, axis=1)
-        shared *= shared == np.maximum.reduceat(marks, chunks, axis=1)
-        slices, outline = _sliced(marks, first_slice), _sliced(shared, first_slice)
+        slices = _sliced(marks, first_slice)
+        if marks.shape[1] <= CHUNK:
+            outline = np.zeros(slices.shape, np.uint64)
+        else:
+            chunks = np.arange(0, marks.shape[1], CHUNK)
+            shared = np.minimum.reduceat(marks, chunks, axis=1)
+            shared *= shared == np.maximum.reduceat(marks, chunks, axis=1)
+            outline = _sliced(shared, first_slice)
         return cls(marks, parts, slices, outline, first_slice, max(highest, default=0) + 1)
 
     @property

@@ -5,12 +5,15 @@ its graph with numpy and ends with unsorted lists of rows. Ours is given twice: 
 still packed, as `find_blocks` returns them, and with all of them sorted and unpacked into tuples.
 """
 
+import gc
+
 import rslogic as rs
 from tests import public
 from tests.benchmarks.harness import NOT_RUN, Comparison, best_of
 from tests.benchmarks.peers import networkx_blocks
 from tests.benchmarks.workloads import as_table, uniform
 
+REPEATS = 5
 UNIFORM = [
     (1000, 10, 3, 0.25),
     (1000, 10, 3, 0.4),
@@ -24,11 +27,14 @@ UNIFORM = [
 
 
 def peer(table):
-    """The best of a few runs, or one if it is slow."""
-    first = networkx_blocks(table)
-    if first == NOT_RUN or first.seconds > 1:
-        return first
-    return min([first, *(networkx_blocks(table) for _ in range(2))], key=lambda run: run.seconds)
+    """The best of some runs, each after a collection, which cools the caches as `best_of` does."""
+    runs = []
+    while len(runs) < REPEATS and sum(run.seconds for run in runs) < 1:
+        gc.collect()
+        if (run := networkx_blocks(table)) == NOT_RUN:
+            return run
+        runs = [*(each._replace(answer=None) for each in runs), run]
+    return run._replace(seconds=min(each.seconds for each in runs))
 
 
 def compare(title, tables, target):
@@ -39,7 +45,7 @@ def compare(title, tables, target):
     ]:
         comparison = Comparison(f"{title}, {form}", "NetworkX")
         for name, table in tables.items():
-            ours = best_of(lambda job=job, table=table: job(table))
+            ours = best_of(lambda job=job, table=table: job(table), REPEATS)
             rows = ours.answer if isinstance(ours.answer, list) else ours.answer.rows()
             comparison.add(name, ours._replace(answer=set(map(frozenset, rows))), peers[name], goal)
         comparison.mean()

@@ -24,10 +24,11 @@ ENGINES = [*forcing.ENGINES, "networkx"]
 
 @contextmanager
 def tiny_steps():
-    """A node a task, a block a batch, threads at once, and a block unpacked at a time."""
+    """Merging rows, a node a task, threads at once, and one block at a time."""
     with pytest.MonkeyPatch.context() as patch:
         for name, value in {"WORK": 0, "MOST_LEVELS": 0, "MOST_SETS": 1, "MOST_MEMBERS": 0}.items():
             patch.setattr(graph_engines, name, value)
+        patch.setattr(encoding, "SHORT", 0)
         patch.setattr(tasks, "ALONE_SECONDS", -1)
         patch.setattr(family, "AT_ONCE", 1)
         yield
@@ -70,10 +71,13 @@ def test_the_search_equals_the_reference(naive, missing, steps):
 
 
 @pytest.mark.parametrize("engine", ENGINES[1:])
-@pytest.mark.parametrize("missing", ["tolerance", "characteristic"])
+@pytest.mark.parametrize(
+    ("missing", "steps"), [("tolerance", nullcontext), ("characteristic", tiny_steps)]
+)
 @given(naive=tables())
-def test_the_other_engines_equal_the_reference(naive, missing, engine):
-    check_against_reference(naive, missing, engine=engine)
+def test_the_other_engines_equal_the_reference(naive, missing, steps, engine):
+    with steps():
+        check_against_reference(naive, missing, engine=engine)
 
 
 @pytest.mark.parametrize(
@@ -89,9 +93,10 @@ def test_the_other_engines_equal_the_reference(naive, missing, engine):
         (1100, 12, 2, 0.002),
     ],
 )
-def test_larger_tables_equal_networkx(shape):
+def test_larger_tables_equal_networkx(shape, monkeypatch):
     cells = uniform(*shape)
-    for complete_columns in (0, 1):
+    for complete_columns, short in [(0, encoding.SHORT), (1, 0)]:
+        monkeypatch.setattr(encoding, "SHORT", short)
         cells[:, :complete_columns] = cells[:, :complete_columns] > 0
         table = as_table(cells)
         wanted = sorted(tuple(sorted(rows)) for rows in networkx_blocks(table).answer)
@@ -146,7 +151,8 @@ def test_tables_without_a_decision_or_attributes():
 
 
 @pytest.mark.parametrize("engine", ENGINES)
-def test_limit_and_size(engine):
+def test_limit_and_size(engine, monkeypatch):
+    monkeypatch.setattr(encoding, "SHORT", 0)
     table = doubling(4)
     everything = set(rs.find_blocks(table).rows())
     for limit, status in [(0, "limit"), (15, "limit"), (16, "complete")]:
