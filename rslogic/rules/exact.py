@@ -6,6 +6,8 @@ from functools import partial
 from itertools import accumulate, dropwhile, islice
 from math import inf
 
+import numpy as np
+
 from rslogic.encoding.rule_formulas import FIRST_SEEDS, Formulas
 from rslogic.encoding.rule_methods import Seeds
 from rslogic.logic.engines import solve_all
