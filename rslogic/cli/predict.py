@@ -33,7 +33,8 @@ def predict(
     output.check(rules, file)
     whole_number("--voters", voters, 0)
     saved = library.load_rules(rules)
-    made = library.predict(saved, _read(file, reading, saved), **working.effort())
+    table = _read(file, reading, saved)
+    made = library.predict(saved, table, case=reading.case, **working.effort())
     columns: dict[str, Any] = {"row": range(1, len(made) + 1), "prediction": made[:]}
     if made.actual is not None:
         columns["actual"] = made.actual.cells()

@@ -9,12 +9,13 @@ from math import inf
 import numpy as np
 
 from rslogic.encoding.rule_formulas import FIRST_SEEDS, Formulas
-from rslogic.encoding.rule_methods import Seeds
+from rslogic.encoding.rule_methods import Seeds, in_proportion
 from rslogic.logic.engines import solve_all
+from rslogic.logic.sets import Ints
 from rslogic.outcome import Subject, check_room
 from rslogic.relations.relation import Relation
 from rslogic.rules.harvest import Harvest, Thresholds
-from rslogic.rules.packed import Packed, Vocabulary
+from rslogic.rules.packed import Packed, Pile, Vocabulary
 from rslogic.run import Run
 from rslogic.table import DecisionTable
 
@@ -36,23 +37,23 @@ class Search:
         self.seeds, self.run = len(seeds), run
         self.formulas = Formulas(seeds, relation, thresholds.rows)
         self.harvest = Harvest(seeds, relation, thresholds)
-        self.earlier_rounds: list[Packed] = []
-        self.this_round: list[Packed] = []
+        self.found = Pile()
+        self.settled = 0  # how many rules the rounds before the last one gave
 
     def run_to_end(self, subject: Subject, may_stop_early: bool) -> None:
-        run, held = self.run, 0
+        run = self.run
+        run.found = 0
         by_size = may_stop_early and run.engine == "search" and self._is_heavy()
         limit = inf if run.limit is None else run.limit
         # Rules to choose from cost little, and let many more seeds have their say.
         enough = limit + by_size * min(SURPLUS * limit, MOST_SURPLUS)
         for smallest, largest in self._size_bands() if by_size else [(0, run.max_size)]:
-            self.earlier_rounds, self.this_round = self.earlier_rounds + self.this_round, []
+            self.settled = run.found
             digest = partial(self.harvest, smallest)
             for batch in solve_all(self.formulas.makers(largest), digest, run):
-                if batch.number:
-                    self.this_round.append(batch)
-                    run.found, held = run.found + batch.number, held + batch.nbytes
-                    check_room(run.found, held, subject, _WAYS_OUT)
+                self.found.add(batch)
+                run.found += batch.number
+                check_room(run.found, self.found.nbytes, subject, _WAYS_OUT)
                 if run.found > enough:
                     break
             if run.found > limit:
@@ -91,14 +92,9 @@ class Search:
     def result(self, table: DecisionTable, blank: Vocabulary) -> tuple[Vocabulary, Packed]:
         """The rules, with only the conditions that they use."""
         run, offsets = self.run, self.harvest.offsets
-        if run.limit is not None and run.found > run.limit:
-            last = Packed.joined(self.this_round)
-            room = last.number - (run.found - run.limit)
-            seeds = np.bincount(self.harvest.seeds.conclusions)
-            self.this_round = [last.strongest_of_each(room, seeds)]
-            run.found = run.limit
-        rules = Packed.joined(self.earlier_rounds + self.this_round)
-        self.earlier_rounds, self.this_round = [], []
+        rules = self.found.take_all()
+        if run.limit is not None and rules.number > run.limit:
+            rules = rules.take(self._within(run.limit, rules))
         rules, used = rules.compacted(offsets[-1])
         attributes = offsets.searchsorted(used, "right") - 1
         conditions = []
@@ -109,3 +105,10 @@ class Search:
             conditions.append((at, values[code] if code < len(values) else None))
         words = replace(blank, conditions=tuple(conditions), conclusions=self.harvest.conclusions)
         return words, rules
+
+    def _within(self, limit: int, rules: Packed) -> Ints:
+        """The settled rules; then the strongest of each conclusion, in proportion to its seeds."""
+        last = rules.strongest_first()
+        last = last[last >= self.settled]
+        turns = in_proportion(rules.conclusions[last], np.bincount(self.harvest.seeds.conclusions))
+        return np.concatenate([np.arange(self.settled), last[turns]])[:limit]

@@ -136,7 +136,8 @@ class Induction:
         return self._rule_set(*covering.result(self.blank, self.thresholds))
 
     def _rule_set(self, words: Vocabulary, rules: Packed) -> RuleSet:
-        return RuleSet(words, rules.strongest_first(), self.method, self.run.status, self.table)
+        rules = rules.take(rules.strongest_first())
+        return RuleSet(words, rules, self.method, self.run.status, self.table)
 
 
 def _share(name: str, value: object) -> float:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -44,7 +45,11 @@ class Matcher:
                     f"the rules need the column {name!r}, which the table lacks; add it, or "
                     f"rename the one that stands for it ({hint})"
                 )
-            codes, gap, ranges = _coded(columns[name], list(values.values()), words.cuts.get(name))
+            column, own = columns[name], list(values.values())
+            if name in words.cuts:
+                codes, gap, ranges = _in_bins(column, own, words.cuts[name])
+            else:
+                codes, gap, ranges = _by_value(column, own, words.reading.get("case"))
             self.codes[line] = SEMANTICS[words.missing](codes, gap)[1]
             self.ranges[list(values)] = [(line, *each) for each in ranges]
 
@@ -66,16 +71,36 @@ def binned(column: Column, cuts: Sequence[float]) -> Column:
     return apply_cuts(DecisionTable((column,)), {column.name: cuts}).conditions[0]
 
 
-def _coded(
-    column: Column, values: list[Any], cuts: Sequence[float] | None
-) -> tuple[Codes, int, list[tuple[int, int]]]:
-    """The column's codes, a code for the missing value, and the codes that meet each value."""
-    if cuts is None:
-        known = [value for value in values if value is not None]
-        codes, gap = match_codes(column, known), len(known) + 1
-        place = {identity(value): at for at, value in enumerate(known)} | {None: gap}
-        return codes, gap, [(place[identity(value)],) * 2 for value in values]
+_Coded = tuple[Codes, int, list[tuple[int, int]]]
+"""A column's codes, a code for the missing value, and the codes that meet each condition."""
 
+
+def _by_value(column: Column, values: list[Any], case: str | None) -> _Coded:
+    known = [value for value in values if value is not None]
+    codes, gap = match_codes(respelled(column, known, case), known), len(known) + 1
+    place = {identity(value): at for at, value in enumerate(known)} | {None: gap}
+    return codes, gap, [(place[identity(value)],) * 2 for value in values]
+
+
+def respelled(column: Column, known: Sequence[Any], case: str | None) -> Column:
+    """The column with "Yes" as the rules' "yes", if those are one value."""
+    if case == "keep" or column.numeric:
+        return column
+    texts = {value for value in known if isinstance(value, str)}
+    spellings, values = {text.casefold(): text for text in sorted(texts)}, list(column.values)
+    for at, value in enumerate(values):
+        if isinstance(value, str) and value not in texts and value.casefold() in spellings:
+            values[at] = spellings[value.casefold()]
+            if case is None:
+                raise InputError(
+                    f"column {column.name!r} holds {value!r:.60} where the rules have "
+                    f"{values[at]!r:.60}; use --case fold if they are one value, or --case keep "
+                    "if they are two (case= in Python)"
+                )
+    return replace(column, values=values)
+
+
+def _in_bins(column: Column, values: list[Any], cuts: Sequence[float]) -> _Coded:
     def bins(interval: Interval) -> tuple[int, int]:
         return bisect_right(cuts, interval.low), bisect_left(cuts, interval.high)
 

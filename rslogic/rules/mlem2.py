@@ -103,8 +103,7 @@ class LocalCovering:
                 ]
             )
         rules = [rule for turn in zip_longest(*by_class) for rule in turn if rule]
-        status, rules = run.status, rules[: run.admit(len(rules))]
-        run.status = run.status if status == "complete" else status
+        rules = rules[: run.admit(len(rules)) if run.status == "complete" else run.limit]
         ranges = sorted({each for rule in rules for each in rule.ranges})
         number = {each: at for at, each in enumerate(ranges)}
         conditions = tuple((each[0], self._value(*each)) for each in ranges)

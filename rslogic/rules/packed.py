@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rslogic.compiled import kernel
-from rslogic.encoding.rule_methods import Classes, in_proportion
+from rslogic.encoding.rule_methods import Classes
 from rslogic.logic.graph import Lists
 from rslogic.logic.sets import Ints, Words
 from rslogic.relations.relation import Codes
@@ -59,11 +59,6 @@ def spelled(lists: Lists, words: Sequence[Any] | None = None) -> list[list[Any]]
     return [members[start:end] for start, end in pairwise(lists.starts.tolist())]
 
 
-def _joined(parts: Sequence[Lists]) -> Lists:
-    members = np.concatenate([part.members for part in parts])
-    return Lists.of(members, np.concatenate([part.sizes for part in parts]))
-
-
 class Packed(NamedTuple):
     """A rule's conditions ascend. `hits` counts its matching rows in each class it concludes."""
 
@@ -82,24 +77,9 @@ class Packed(NamedTuple):
             np.array(matched, np.int32),
         )
 
-    @classmethod
-    def joined(cls, parts: Sequence["Packed"]) -> "Packed":
-        conditions, conclusions, hits, matched = zip(cls.of([]), *parts, strict=True)
-        return cls(
-            _joined(conditions),
-            np.concatenate(conclusions),
-            _joined(hits),
-            np.concatenate(matched),
-        )
-
     @property
     def number(self) -> int:
         return len(self.matched)
-
-    @property
-    def nbytes(self) -> int:
-        parts = (*self.conditions, *self.hits, self.conclusions, self.matched)
-        return sum(part.nbytes for part in parts)
 
     @property
     def right(self) -> Ints:
@@ -127,23 +107,59 @@ class Packed(NamedTuple):
         renumbered = self._replace(conditions=Lists(members, self.conditions.starts))
         return renumbered, np.flatnonzero(is_used)
 
-    def strongest_of_each(self, number: int, weights: Ints) -> "Packed":
-        """That many rules: the strongest of each conclusion, in proportion to its weight."""
-        rules = self.strongest_first()
-        return rules.take(in_proportion(rules.conclusions, weights)[:number])
-
-    def strongest_first(self) -> "Packed":
-        """By support, confidence and size; then by conclusion and conditions, to settle ties."""
-        return self.take(np.lexsort(self._keys()[::-1])) if self.number else self
+    def strongest_first(self) -> Ints:
+        """The order by support, confidence and size; conclusion and conditions settle ties."""
+        order = places = np.arange(self.number)
+        # A radix sort, 32 bits a pass: sorting plain numbers is several times quicker than lexsort.
+        for line in self._keys()[::-1] if self.number else ():
+            for digits in line.view(np.uint32).reshape(-1, 2).T:
+                numbers = digits[order].astype(np.uint64) << 32
+                numbers |= places.view(np.uint64)
+                numbers.sort()
+                order = order[numbers.astype(np.uint32)]
+        return order
 
     def _keys(self) -> Words:
         right, sizes = self.right, self.conditions.sizes
-        leading = np.stack([right.max() - right, self.matched - right, sizes, self.conclusions])
+        leading = np.array(
+            [right.max() - right, self.matched - right, sizes, self.conclusions], np.int32
+        )
         widths = np.array([int(line.max()).bit_length() for line in leading])
         width = int(self.conditions.members.max(initial=0)).bit_length()
         keys = np.zeros(((widths.sum() + width * sizes.max()) // 64 + 1, self.number), np.uint64)
         _write_keys(leading, widths, self.conditions, width, keys)
         return keys
+
+
+class Pile:
+    """Batches of rules, gathered so that no second copy is needed to join them."""
+
+    def __init__(self) -> None:
+        self.parts = [bytearray() for _ in range(6)]
+
+    @property
+    def nbytes(self) -> int:
+        return sum(map(len, self.parts))
+
+    def add(self, rules: Packed) -> None:
+        conditions, conclusions, hits, matched = rules
+        arrays = (
+            conditions.members,
+            conditions.sizes,
+            conclusions,
+            hits.members,
+            hits.sizes,
+            matched,
+        )
+        for part, array in zip(self.parts, arrays, strict=True):
+            part += np.ascontiguousarray(array, np.int32).data
+
+    def take_all(self) -> Packed:
+        members, sizes, conclusions, hits, widths, matched = (
+            np.frombuffer(part, np.int32) for part in self.parts
+        )
+        self.parts = []
+        return Packed(Lists.of(members, sizes), conclusions, Lists.of(hits, widths), matched)
 
 
 def measures(words: Vocabulary, rules: Packed) -> dict[str, tuple[Ints, Ints]]:
@@ -159,7 +175,7 @@ def measures(words: Vocabulary, rules: Packed) -> dict[str, tuple[Ints, Ints]]:
 
 
 @kernel
-def _write_keys(leading: Ints, widths: Ints, conditions: Lists, width: int, keys: Words) -> None:
+def _write_keys(leading: Codes, widths: Ints, conditions: Lists, width: int, keys: Words) -> None:
     """Put each rule's fields side by side in one long number, to leave few keys to sort."""
     for rule in range(keys.shape[1]):
         used, first = 0, conditions.starts[rule] - len(widths)

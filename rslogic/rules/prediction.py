@@ -2,15 +2,16 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Unpack, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rslogic.errors import OptionError, import_extra
+from rslogic.errors import OptionError, check_choice, import_extra
 from rslogic.logic.sets import Ints
-from rslogic.rules.matching import Matcher, binned
+from rslogic.rules.matching import Matcher, binned, respelled
 from rslogic.rules.packed import Floats
 from rslogic.rules.rule_set import RuleSet
 from rslogic.rules.voting import Ballots, tally
@@ -69,7 +70,8 @@ class Predictions(Sequence[Any]):
         """The share of right predictions among the rows whose decision is given, if any is."""
         if self.actual is None or self.actual.missing == len(self):
             return None
-        truth = match_codes(self.actual, self.classes)
+        actual = respelled(self.actual, self.classes, self._words.reading.get("case"))
+        truth = match_codes(actual, self.classes)
         return float((truth == self.codes).sum() / (truth >= 0).sum())
 
     def rules_of(self, row: int) -> tuple[int, ...]:
@@ -129,13 +131,19 @@ class Predictions(Sequence[Any]):
 
 
 def predict(
-    rules: RuleSet, table: Any, *, weights: ArrayLike | None = None, **effort: Unpack[Effort]
+    rules: RuleSet,
+    table: Any,
+    *,
+    weights: ArrayLike | None = None,
+    case: str | None = None,
+    **effort: Unpack[Effort],
 ) -> Predictions:
     """A decision for each row of a DecisionTable, a data frame or a file. Columns match by name.
 
     The rules that match a row vote with their `weights`, by default `rules.weights`; a rule of
     weight 0 takes no part. If none matches, those that miss the fewest conditions vote, each with
-    the share of its weight that it has conditions met.
+    the share of its weight that it has conditions met. `case` says whether the table's "Yes" is
+    the rules' "yes" ("fold") or not ("keep"), where training left that open.
     """
     if not isinstance(rules, RuleSet):
         raise OptionError(
@@ -143,6 +151,10 @@ def predict(
             f"{type(rules).__name__}"
         )
     run = Run(**effort)
+    if case is not None:
+        check_choice("case", case, ("fold", "keep"))
+        words = rules.vocabulary
+        rules = replace(rules, vocabulary=replace(words, reading={**words.reading, "case": case}))
     if isinstance(table, str | os.PathLike) or hasattr(table, "readline"):
         table = read_table(table, decision=None, **rules.vocabulary.reading)
     elif not isinstance(table, DecisionTable):

@@ -16,22 +16,22 @@ from rslogic.run import Run
 from rslogic.tasks import each
 
 ROWS_AT_ONCE = 4 * SPAN
-_LEAST_GAIN = 0.01
+_LEAST_GAIN = 0.001
 
 
 def default_weights(words: Vocabulary, rules: Packed) -> Floats:
     """A rule's supporting rows, times how far it moves a class from its usual share to certainty.
 
     That factor is 1 for a certain rule. It keeps a broad rule that says little from outvoting the
-    sharp ones. A rule with no condition says no more than the majority does, and has no vote.
+    sharp ones.
     """
-    if len(words.classes) == 1 or not rules.number:
+    if not rules.number:
         return rules.right.astype(np.float64)
     usual = (np.array(words.class_sizes) / sum(words.class_sizes))[_classes(words, rules).members]
     shares = rules.hits.members / np.repeat(rules.matched, rules.hits.sizes)
     gains = np.divide(shares - usual, 1 - usual, out=np.ones_like(usual), where=usual < 1)
     gain = np.maximum(np.maximum.reduceat(gains, rules.hits.starts[:-1]), _LEAST_GAIN)
-    return np.asarray(rules.right * gain * (rules.conditions.sizes > 0))
+    return np.asarray(rules.right * gain)
 
 
 def _classes(words: Vocabulary, rules: Packed) -> Lists:

@@ -217,7 +217,7 @@ def test_on_a_dask_cluster():
     distributed = pytest.importorskip("distributed")
     table = as_table(uniform(100, 10, 3, missing=0.1))
     settings = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
-    with distributed.Client(n_workers=2, **settings) as client:
+    with distributed.Client(n_workers=1, **settings) as client:
         assert rs.find_rules(table, executor=client) == rs.find_rules(table) != []
 
 

@@ -150,3 +150,16 @@ def test_bad_weights(weights):
     table = build(parse("0>n 1>y"))
     with pytest.raises(rs.OptionError, match="weights must be 2"):
         rs.predict(rs.find_rules(table), table, weights=weights)
+
+
+def test_values_that_differ_only_by_case_are_never_guessed():
+    rules, new = rs.find_rules(build(parse("p>n q>y r>y"))), unlabelled("P", "a")
+    with pytest.raises(rs.InputError, match="holds 'P' where the rules have 'p'"):
+        rs.predict(rules, new)
+    assert [rs.predict(rules, new, case=case)[0] for case in ("fold", "keep")] == ["n", "y"]
+    assert rs.predict(rs.find_rules(build(parse("p>n P>y"))), new) == ["y"]
+
+
+def test_a_class_with_no_certain_rule_can_be_predicted():
+    table = build(parse("00>y 01>y 10>y 11>n **>n"))
+    assert rs.predict(rs.find_rules(table), table)[:4] == list("yyyn")
