@@ -3,9 +3,15 @@ from .approximations import approximate as approximate
 from .approximations import approximate_classes as approximate_classes
 from .approximations import positive_region as positive_region
 from .approximations import representatives as representatives
+from .blocks import Block as Block
+from .blocks import Blocks as Blocks
 from .blocks import find_blocks as find_blocks
 from .coverings import Covering as Covering
+from .coverings.files import read_system as read_system
+from .coverings.multivalued import system_from_table as system_from_table
 from .coverings.system import CoveringSystem as CoveringSystem
+from .description import Description as Description
+from .description import describe as describe
 from .discretization import discretize as discretize
 from .encoding.criterion import encode as encode
 from .errors import InputError as InputError
@@ -14,6 +20,9 @@ from .errors import OptionError as OptionError
 from .errors import OutOfTimeError as OutOfTimeError
 from .errors import RslogicError as RslogicError
 from .errors import TooLargeError as TooLargeError
+from .heuristics import Comparison as Comparison
+from .heuristics import MassFunction as MassFunction
+from .heuristics import Selection as Selection
 from .heuristics import compare_heuristics as compare_heuristics
 from .heuristics import greedy_reduct as greedy_reduct
 from .heuristics import mass_functions as mass_functions
@@ -26,7 +35,9 @@ from .logic.implicants import iter_implicants as iter_implicants
 from .logic.implicants import prime_implicants as prime_implicants
 from .logic.implicants import shortest_implicants as shortest_implicants
 from .logic.optimum import Shortest as Shortest
+from .measures import Measures as Measures
 from .measures import measure as measure
+from .measures import measure_stepwise as measure_stepwise
 from .reducts.certificates import certify_complete as certify_complete
 from .reducts.certificates import certify_shortest as certify_shortest
 from .reducts.find import count_reducts as count_reducts

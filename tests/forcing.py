@@ -25,7 +25,7 @@ def tiny_steps():
         for module, values in {
             search: {"FIRST_WORK": 0, "MOST_WORK": 0, "MOST_LEAF_WORDS": 1, "MOST_LEVELS": 1},
             tasks: {"ALONE_SECONDS": -1},
-            absorption: {"WORK": 1},
+            absorption: {"WORK": 1, "ABSORBERS": 3},
             classes: {"PAIRS_PER_ROW": 0.6, "MOST_ENTRIES": 2},
             discernibility: {
                 "SPLIT_COST": 0.01,

@@ -9,6 +9,7 @@ import numpy as np
 from rslogic.encoding.discernibility import Discerner
 from rslogic.encoding.kinds import KINDS
 from rslogic.errors import OptionError, check_choice
+from rslogic.logic import absorption
 from rslogic.logic.cnf import Cnf
 from rslogic.logic.sets import Bools, Ints, Words, holding, pack
 from rslogic.outcome import Subject
@@ -82,7 +83,10 @@ class Criterion:
         return discerner
 
     def clauses(self, widest: int | None = None) -> Words:
-        """The absorbed clauses of `demand`, or only those of up to `widest` attributes."""
+        """The clauses of `demand`, or those of up to `widest` attributes; smallest first.
+
+        A search needs no more than this, which leaves a very large formula not quite absorbed.
+        """
         return self.discerner(widest).collect_all()
 
     def cnf(self) -> Cnf:
@@ -92,7 +96,11 @@ class Criterion:
                 "since adding an attribute can spoil a set that keeps the distribution; "
                 "list the reducts instead, or choose another kind or semantics"
             )
-        return Cnf(self.names, self.clauses())
+        clauses = self.clauses()
+        if len(clauses) > absorption.ABSORBERS:
+            self.run.stage = "absorbing clauses"
+            clauses = absorption.absorb(clauses, len(self.names), self.run)
+        return Cnf(self.names, clauses)
 
     def kept(self, attributes: Iterable[int]) -> Bools:
         """For each row, whether these attributes keep what all of them keep."""

@@ -1,4 +1,4 @@
-"""The clauses that comparing pairs has given so far, kept absorbed."""
+"""The clauses that comparing pairs has given so far, kept absorbed or, if very many, nearly so."""
 
 from collections.abc import Callable, Iterator
 from math import inf
@@ -6,7 +6,7 @@ from math import inf
 import numpy as np
 
 from rslogic.logic import sets
-from rslogic.logic.absorption import absorb
+from rslogic.logic.absorption import merge
 from rslogic.logic.cnf import check_size
 from rslogic.logic.sets import Words
 from rslogic.relations.cells import Cells
@@ -38,7 +38,7 @@ class KnownClauses:
     def absorbed(self) -> Words:
         if self._waiting:
             waiting = np.concatenate(self._waiting)
-            self._absorbed = absorb(waiting, self.variables, self.run, self._absorbed)
+            self._absorbed = merge(self._absorbed, waiting, self.variables, self.run)
             self._waiting = []
         return self._absorbed
 

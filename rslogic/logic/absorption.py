@@ -1,5 +1,7 @@
 """Absorption: a clause that holds another says nothing more, and goes."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from rslogic.compiled import NONE, ONE, bit_of, inline, kernel, lowest
@@ -10,61 +12,112 @@ from rslogic.logic.sets import Ints, Words
 from rslogic.run import Run
 
 WORK = 1 << 24  # index words read between two looks at the clock
+ABSORBERS = 1 << 16
 _BLOCK = 64 * LANES  # clauses
 
 
-def absorb(clauses: Words, variables: int, run: Run, known: Words | None = None) -> Words:
-    """The minimal sets among `clauses` and the absorbed `known`, each once, smallest first."""
-    if known is not None:
-        clauses = np.concatenate([known, clauses])
-    clauses = _distinct(sets.sort(clauses.copy(), variables))
-    used = np.flatnonzero(sets.to_flags(np.bitwise_or.reduce(clauses)[None], variables)[0])
-    # index[block, variable] marks the kept clauses of that block which hold the variable.
-    index = np.zeros((len(clauses) // _BLOCK + 1, LANES * max(1, variables)), np.uint64)
-    absent = np.empty(len(used), np.int64)
-    seen = kept = 0
-    while seen < len(clauses):
-        run.check()
-        seen, kept = _keep_minimal(clauses, seen, kept, used, absent, index, WORK)
-    return clauses[:kept].copy()
+class _Index(NamedTuple):
+    """Clauses in blocks of 512, stored by variable, to ask at once whether any lies in a clause."""
+
+    holders: Words
+    """Eight words for each block and variable: the block's clauses that hold the variable."""
+    shared: Words
+    """The first word that all of a block share. Clauses come sorted, so it rules most blocks out."""
+    used: Ints
+    absent: Ints
 
 
-def _distinct(ordered: Words) -> Words:
+def absorb(clauses: Words, variables: int, run: Run) -> Words:
+    """The minimal sets among the clauses, each once, smallest first."""
+    return _unabsorbed(_in_order(clauses.copy(), variables), None, len(clauses), variables, run)
+
+
+def merge(known: Words, clauses: Words, variables: int, run: Run) -> Words:
+    """Add clauses to those of an earlier merge: in order, each once, and nearly absorbed.
+
+    Only the ABSORBERS smallest get to absorb others. So a result of up to that many is absorbed,
+    and a larger one, still the same formula, is spared a cost that grows as its square.
+    """
+    new = _unabsorbed(_in_order(clauses.copy(), variables), known, ABSORBERS, variables, run)
+    if not len(new):
+        return known
+    new = _unabsorbed(new, None, ABSORBERS, variables, run)
+    survivors = _unabsorbed(known, new, ABSORBERS, variables, run)
+    merged = _in_order(np.concatenate([survivors, new]), variables)
+    if len(merged) <= ABSORBERS < max(len(known), len(new)):
+        return absorb(merged, variables, run)
+    return merged
+
+
+def _in_order(clauses: Words, variables: int) -> Words:
+    ordered = sets.sort(clauses, variables)
     is_new = np.ones(len(ordered), np.bool_)
     is_new[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
     return ordered[is_new]
 
 
-@kernel
-def _keep_minimal(
-    clauses: Words, seen: int, kept: int, used: Ints, absent: Ints, index: Words, work: int
-) -> tuple[int, int]:
-    """Move to the front each further clause that no kept one absorbs.
+def _unabsorbed(clauses: Words, by: Words | None, most: int, variables: int, run: Run) -> Words:
+    """The clauses that hold none of the first `most` of `by`; with no `by`, of those kept so far."""
+    if not len(clauses) or (by is not None and not len(by)):
+        return clauses
+    queue = clauses.copy() if by is None else np.concatenate([by[:most], clauses])
+    absorbers = min(most, len(clauses if by is None else by))
+    blocks = absorbers // _BLOCK + 1
+    used = np.flatnonzero(sets.to_flags(np.bitwise_or.reduce(queue)[None], variables)[0])
+    index = _Index(
+        np.zeros((blocks, LANES * max(1, variables)), np.uint64),
+        np.full(blocks, ~NONE),
+        used,
+        np.empty_like(used),
+    )
+    trusted, seen, kept = len(queue) - len(clauses), 0, 0
+    while seen < len(queue):
+        run.check()
+        seen, kept = _sift(queue, seen, kept, trusted, absorbers, index, WORK)
+    return queue[trusted:kept].copy()
 
-    A kept clause lies inside a new one unless it holds a variable that the new one lacks, and the
-    index answers that for 512 kept clauses at a time.
+
+@kernel
+def _sift(
+    queue: Words, seen: int, kept: int, trusted: int, absorbers: int, index: _Index, work: int
+) -> tuple[int, int]:
+    """Move to the front each further clause that no indexed one absorbs.
+
+    The first `trusted` are kept untested, and the first `absorbers` that are kept are indexed.
     """
-    while seen < len(clauses) and work > 0:
-        lacking = 0
-        for variable in used:
-            absent[lacking] = LANES * variable
-            lacking += clauses[seen, variable >> 6] & bit_of(variable) == NONE
-        absorbed = False
-        for block in range((kept + _BLOCK - 1) // _BLOCK):
-            work -= lacking + 1
-            if _any_inside(index, block, min(_BLOCK, kept - block * _BLOCK), absent, lacking):
-                absorbed = True
-                break
-        if not absorbed:
-            for w in range(clauses.shape[1]):
-                word = clauses[kept, w] = clauses[seen, w]
-                while word != NONE:
+    while seen < len(queue) and work > 0:
+        indexed = 0 if seen < trusted else min(kept, absorbers)
+        work -= len(index.used) + indexed // 64
+        if not _is_absorbed(queue, seen, index, indexed):
+            for w in range(queue.shape[1]):
+                word = queue[kept, w] = queue[seen, w]
+                if kept < absorbers and w == 0:
+                    index.shared[kept // _BLOCK] &= word
+                while kept < absorbers and word != NONE:
                     column = LANES * (64 * w + lowest(word)) + kept % _BLOCK // 64
-                    index[kept // _BLOCK, column] |= bit_of(kept)
+                    index.holders[kept // _BLOCK, column] |= bit_of(kept)
                     word &= word - ONE
             kept += 1
-        seen, work = seen + 1, work - len(used)
+        seen += 1
     return seen, kept
+
+
+@inline
+def _is_absorbed(queue: Words, at: int, index: _Index, indexed: int) -> bool:
+    """An indexed clause lies inside this one unless it holds a variable that this one lacks."""
+    lacking = -1
+    for block in range((indexed + _BLOCK - 1) // _BLOCK):
+        if index.shared[block] & ~queue[at, 0] != NONE:
+            continue
+        if lacking < 0:
+            lacking = 0
+            for variable in index.used:
+                index.absent[lacking] = LANES * variable
+                lacking += queue[at, variable >> 6] & bit_of(variable) == NONE
+        filled = min(_BLOCK, indexed - block * _BLOCK)
+        if _any_inside(index.holders, block, filled, index.absent, lacking):
+            return True
+    return False
 
 
 @inline

@@ -69,7 +69,8 @@ class Shortest(Implicants):
         return self.cost is not None and self.cost == self.lower_bound
 
     def __repr__(self) -> str:
-        doubt = f" (best found {self.cost}, proven lower bound {self.lower_bound})"
+        best = "none" if self.cost is None else self.cost
+        doubt = f" (best found: {best}, proven lower bound: {self.lower_bound})"
         return super().__repr__() + doubt * (not self.optimal and not self.complete)
 
 

@@ -70,7 +70,7 @@ class _Slice(Generic[Value]):
             leaves,
             ends,
             # Entering a cube reads the whole formula: a slice must do much more than that.
-            self.work + min(self.work, 16) * largest * words,
+            self.work + min(self.work, 64) * largest * words,
             0 if problem.only_counted else _ANSWER_WORK * words,
         )
         found = Found(leaves[: ends.max(initial=0)], cubes.formula[:started], ends[:started])

@@ -34,13 +34,21 @@ class LazyReducts:
         self.discerner.collect_all(most=SAMPLE if pairs > 10 * SAMPLE else np.inf)
         affordable = pairs * sets.words_for(self.variables) <= MOST_PAIR_WORDS
         self._tests_left = pairs // PAIRS_A_TEST if affordable else np.inf
+        self._given = criterion.given
         self._primes: Primes | None = None
 
     def first_bounds(self, weights: Sequence[int]) -> tuple[int, Words]:
-        while True:
-            guess = greedy_implicant(self.discerner.clauses(), weights, self.run)
-            if self.discerner.exact or self.discerner.is_sufficient(guess):
-                return packing_bound(self.discerner.clauses(), weights, self.run), guess
+        discerner = self.discerner
+        guess = greedy_implicant(discerner.clauses(), weights, self.run)
+        if not discerner.exact:
+            while not discerner.is_sufficient(guess):
+                known = discerner.clauses()
+                guess |= greedy_implicant(known[~(known & guess).any(axis=1)], weights, self.run)
+            for each in next(sets.unpack(guess, range(self.variables))):
+                fewer = guess & ~sets.pack([[each]], self.variables)
+                if each not in self._given and discerner.is_sufficient(fewer):
+                    guess = fewer
+        return packing_bound(discerner.clauses(), weights, self.run), guess
 
     def batches(self, **bounds: Any) -> Iterator[Words]:
         given: list[Words] = [sets.no_sets(self.variables)]

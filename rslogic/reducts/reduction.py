@@ -78,9 +78,9 @@ class Reduction:
         return lazy
 
     def _problem(self, costs: Ints | None = None) -> Problem:
-        cnf = self.criterion.cnf()
-        self.core = cnf.core
-        return Problem.single(len(self.names), cnf.packed, where=self.where, costs=costs)
+        clauses = self.criterion.clauses()
+        self.core = Cnf(self.names, clauses).core
+        return Problem.single(len(self.names), clauses, where=self.where, costs=costs)
 
     def _batches(self) -> Iterator[Words]:
         family = self.family(few=self.run.limit is not None or self.run.max_size is not None)
