@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -12,7 +11,6 @@ from rslogic.cli.output import Output, exit_code
 from rslogic.cli.terminal import note
 from rslogic.errors import OptionError
 from rslogic.grids import Grid
-from rslogic.run import Run
 from rslogic.table.source import counted, listed
 
 DIFFERENT = 1
@@ -37,8 +35,7 @@ def blocks(
     if cross_check and searching.limit is not None:
         raise OptionError("--cross-check compares whole lists, so it cannot go with --limit")
     output.check(file)
-    table = reading.read(file)
-    clock = Run(timeout=searching.timeout)
+    table = reading.read(file, missing, searching)
     with searching.options() as options:
         found = find_blocks(table, missing=missing, **options)
     if not cross_check:
@@ -47,9 +44,8 @@ def blocks(
         note("no cross-check is made of a partial list")
         return output.show(_grid(found, {"cross_check": None}, output))
     other = "search" if searching.engine == "networkx" else "networkx"
-    left = None if searching.timeout is None else max(0, searching.timeout - clock.seconds)
-    with replace(searching, engine=other, timeout=left, scheduler=None).options() as options:
-        second = find_blocks(table, missing=missing, **options)
+    again: dict[str, Any] = {"engine": other, "max_size": searching.max_size, **searching.effort()}
+    second = find_blocks(table, missing=missing, **again)
     differences = list(_differences({searching.engine: found, other: second}))
     agreed = not differences if second.complete else None
     output.write_grid(_grid(found, {"cross_check": agreed}, output))

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from rslogic.cli.covering import read_table_or_system
 from rslogic.cli.options import File, Kind, Missing, Reading, Texts, Working, split_names
 from rslogic.cli.output import Output
+from rslogic.cli.systems import read_table_or_system
 from rslogic.errors import check_choice
 from rslogic.heuristics import compare_heuristics
 from rslogic.heuristics.comparison import MAIN_MEASURES
@@ -43,7 +43,7 @@ def compare(
     for name in wanted:  # before the work, which may be long
         check_choice("measure", name, [*MEASURES, "all"])
     comparison = compare_heuristics(
-        read_table_or_system(file, reading),
+        read_table_or_system(file, reading, missing, working),
         _names(methods),
         kind=kind,
         missing=missing,

@@ -1,24 +1,19 @@
-"""`rslogic covering`, and reading a covering system for the other commands."""
+"""`rslogic covering`."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from dataclasses import fields, replace
 from typing import Any
 
 from rslogic.cli.families import write_counts, write_family
 from rslogic.cli.options import File, Reading, Searching, Texts, split_names
 from rslogic.cli.output import Output
-from rslogic.cli.terminal import note
+from rslogic.cli.systems import read_as_system
 from rslogic.coverings import OPERATORS, Covering
-from rslogic.coverings.files import is_json, read_system
-from rslogic.coverings.multivalued import system_from_table
 from rslogic.coverings.system import CoveringSystem
 from rslogic.errors import OptionError, unknown
 from rslogic.grids import Grid, shown
 from rslogic.reducts.reduction import Reduction
 from rslogic.run import Run
-from rslogic.table import DecisionTable
 from rslogic.table.roles import tidy
-from rslogic.table.source import counted
 
 
 def covering(
@@ -53,7 +48,7 @@ def covering(
             "are different questions; ask one at a time"
         )
     output.check(file)
-    system = _read_system(file, reading, separator, objects)
+    system = read_as_system(file, reading, searching, separator, objects)
     if properties:
         return output.show(_properties(system))
     if approximate is not None:
@@ -67,48 +62,6 @@ def covering(
         if count:
             return write_counts(reduction.count(), {"core": reduction.core} | region, output)
         return write_family(reduction.stream(), lambda: {"core": reduction.core} | region, output)
-
-
-def read_table_or_system(file: str, reading: Reading) -> DecisionTable | CoveringSystem:
-    """A system if the file is JSON, or a table under `--input-format covering`; else the table."""
-    if reading.input_format == "covering" or is_json(file, reading.input_format):
-        return _read_system(file, reading, "|", None)
-    return reading.read(file)
-
-
-def _read_system(
-    file: str, reading: Reading, separator: str, objects: str | None
-) -> CoveringSystem:
-    if reading.input_format == "covering":
-        reading = replace(reading, input_format=None)
-    if not is_json(file, reading.input_format):
-        table = _read_table(file, reading, objects)
-        return system_from_table(
-            table,
-            separator,
-            range(1, len(table) + 1) if objects is None else objects,
-            na=None if reading.na is None else split_names(reading.na),
-            case=reading.case,
-            decimal=reading.decimal,
-        )
-    given = [each.name for each in fields(reading) if getattr(reading, each.name) != each.default]
-    for name in given + ["objects"] * (objects is not None):
-        if name not in ("encoding", "input_format"):
-            raise OptionError(f"--{name.replace('_', '-')} is for tables, and this file is JSON")
-    system = read_system(file, format="json", encoding=reading.encoding)
-    size = f"{counted(len(system), 'object')}, {counted(len(system.coverings), 'covering')}"
-    note(f"read {size}{', no decision' * (system.decisions is None)} (json)")
-    return system
-
-
-def _read_table(file: str, reading: Reading, objects: str | None) -> DecisionTable:
-    """As `Reading.read`, but with no advice to drop the column that names the objects."""
-    if objects is None or reading.discretize is not None:
-        return reading.read(file)
-    table = reading.read_raw(file)
-    for each in table.select(name for name in table.attributes if name != objects).notes():
-        note(f"note: {each}")
-    return table
 
 
 def _region(system: CoveringSystem, reduction: Reduction) -> dict[str, Any]:

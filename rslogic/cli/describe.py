@@ -27,7 +27,7 @@ def describe(
         part: Only this table. Default: all in text and JSON; the columns in other formats.
     """
     output.check(file)
-    table = reading.read(file)
+    table = reading.read(file, missing, working)
     if part in ("classes", "inconsistent") and table.target is None:
         raise OptionError(f"--part {part} needs a decision, and the table has none")
     found = description.describe(table, missing=missing, **working.effort())

@@ -3,6 +3,7 @@
 from rslogic.cli.families import write_counts, write_family
 from rslogic.cli.options import File, Kind, Missing, Reading, Searching, Working
 from rslogic.cli.output import Output
+from rslogic.cli.systems import read_table_or_system
 from rslogic.cli.terminal import note
 from rslogic.encoding import criterion
 from rslogic.logic.answers import Implicants
@@ -24,7 +25,12 @@ def encode(
 ) -> int:
     """Write the formula whose prime implicants are a table's reducts. As text, it is DIMACS."""
     output.check(file)
-    cnf = criterion.encode(reading.read(file), kind=kind, missing=missing, **working.effort())
+    cnf = criterion.encode(
+        read_table_or_system(file, reading, missing, working),
+        kind=kind,
+        missing=missing,
+        **working.effort(),
+    )
     note(_size(cnf))
     if output.chosen == "text":
         output.write(cnf.dimacs_lines())

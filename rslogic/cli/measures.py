@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from rslogic.cli.covering import read_table_or_system
 from rslogic.cli.options import File, Missing, Reading, Texts, Working, split_names
 from rslogic.cli.output import Output
+from rslogic.cli.systems import read_table_or_system
 from rslogic.grids import Grid, shown
 from rslogic.measures import MEASURES, Measures, measure, measure_stepwise
 from rslogic.outcome import Subject
@@ -31,7 +31,7 @@ def measures(
         stepwise: One line for each attribute, as they are added in the order given.
     """
     output.check(file)
-    table = read_table_or_system(file, reading)
+    table = read_table_or_system(file, reading, missing, working)
     names = None if attributes is None else [name for name in split_names(attributes) if name]
     subject = Subject("measure", missing=missing if isinstance(table, DecisionTable) else None)
     if stepwise:

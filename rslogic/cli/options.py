@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, cast
 
 from cyclopts import Parameter
 
 from rslogic.cli.terminal import note, show_progress
 from rslogic.errors import OptionError
-from rslogic.run import Effort, Options
+from rslogic.run import Effort, Options, Run
 from rslogic.table import DECLARED, DecisionTable, read_cuts, read_table
 from rslogic.table.source import counted
 
@@ -43,7 +43,7 @@ class Reading:
         decimal: The decimal sign, where the file leaves it in doubt.
         encoding: The text encoding. Default: guessed.
         sheet: A workbook's sheet, by name or by number from 1.
-        input_format: csv, tsv, data, arff, keel, lers, rses, xlsx, xls or ods. Default: guessed.
+        input_format: csv, tsv, data, arff, keel, lers, rses, xlsx, xls, ods, json or covering.
         drop_undecided: Leave out the rows whose decision is missing.
     """
 
@@ -62,13 +62,21 @@ class Reading:
     input_format: str | None = None
     drop_undecided: bool = False
 
-    def read(self, file: str) -> DecisionTable:
+    def read(
+        self, file: str, missing: str = "tolerance", working: "Working | None" = None
+    ) -> DecisionTable:
         """The table, discretised if asked. What was read is told on standard error."""
         table = self.read_raw(file)
         if self.discretize is not None:
             from rslogic.discretization import discretize
 
-            table = discretize(table, self.method(), bins=self.bins)
+            table = discretize(
+                table,
+                self.method(),
+                bins=self.bins,
+                missing=missing,
+                **(working or Working()).effort(),
+            )
             cuts = counted(sum(map(len, table.cuts.values())), "cut")
             note(f"discretised {counted(len(table.cuts), 'column')} with {cuts}")
         for each in table.notes():
@@ -119,8 +127,13 @@ class Working:
     timeout: float | None = None
     jobs: int | None = None
 
+    def __post_init__(self) -> None:
+        self._clock = Run(timeout=self.timeout, jobs=self.jobs)
+
     def effort(self) -> Effort:
-        return Effort(timeout=self.timeout, jobs=self.jobs, progress=show_progress())
+        """The keywords for the library. One time-out serves the whole command, reading included."""
+        left = None if self.timeout is None else max(0, self.timeout - self._clock.seconds)
+        return Effort(timeout=left, jobs=self.jobs, progress=show_progress())
 
 
 @Parameter(name="*", group="Searching")
@@ -142,14 +155,8 @@ class Searching(Working):
     @contextmanager
     def options(self) -> Iterator[Options]:
         """The keywords for the library, with a connection to the scheduler while they are used."""
-        options = Options(
-            engine=self.engine,
-            max_size=self.max_size,
-            limit=self.limit,
-            timeout=self.timeout,
-            jobs=self.jobs,
-            progress=show_progress(),
-        )
+        options = cast(Options, self.effort())
+        options.update({"engine": self.engine, "max_size": self.max_size, "limit": self.limit})
         if self.scheduler is None:
             yield options
             return

@@ -3,6 +3,7 @@
 from rslogic.cli.families import write_counts, write_family
 from rslogic.cli.options import File, Kind, Missing, Reading, Searching
 from rslogic.cli.output import Output
+from rslogic.cli.systems import read_table_or_system
 from rslogic.cli.terminal import note
 from rslogic.escaping import quoted
 from rslogic.grids import Grid
@@ -38,9 +39,9 @@ def reducts(
         sorted: Sort even a list of millions, which is otherwise written as it is found.
     """
     output.check(file, costs)
+    table = read_table_or_system(file, reading, missing, searching)
     with searching.options() as options:
-        run = Run(**options)
-        reduction = Reduction(reading.read(file), kind, missing, where, run)
+        reduction = Reduction(table, kind, missing, where, Run(**options))
         if shortest or costs is not None:
             return _shortest(reduction, costs, count, output)
         if count:
@@ -78,8 +79,9 @@ def core(
 ) -> int:
     """Name the attributes that every reduct holds."""
     output.check(file)
+    table = read_table_or_system(file, reading, missing, searching)
     with searching.options() as options:
-        reduction = Reduction(reading.read(file), kind, missing, None, Run(**options))
+        reduction = Reduction(table, kind, missing, None, Run(**options))
         names = reduction.find_core()
     subject = reduction.subject
     facts = {"kind": subject.kind, "missing": subject.missing, "core": names}

@@ -47,7 +47,7 @@ def rules(
         raise OptionError("--explain goes with neither --cover nor --approximation")
     if explain is not None and output.chosen not in ("text", "json"):
         raise OptionError("--explain is written as text or json")
-    table = reading.read(file)
+    table = reading.read(file, missing, searching)
     choices: dict[str, Any] = {
         "method": method,
         "missing": missing,

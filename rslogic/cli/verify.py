@@ -1,12 +1,13 @@
 """`rslogic verify`."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from rslogic.cli.lists import read_sets
 from rslogic.cli.options import File, Kind, Missing, Reading, Searching, Texts, split_names
 from rslogic.cli.output import Output, exit_code
+from rslogic.cli.systems import read_table_or_system
 from rslogic.cli.terminal import note
 from rslogic.encoding.criterion import Table
 from rslogic.errors import OptionError
@@ -14,7 +15,6 @@ from rslogic.escaping import quoted, visible
 from rslogic.grids import Grid, shown
 from rslogic.reducts.certificates import certify_complete, certify_shortest
 from rslogic.reducts.verify import Pair, Verdict, shown_row, verify_reducts
-from rslogic.run import Run
 
 NEGATIVE = 1
 _FIELDS = (
@@ -55,7 +55,7 @@ def verify(
     if (attributes is None) == (reducts is None):
         raise OptionError("give either --attributes a,b,c or --reducts FILE")
     output.check(file, reducts)
-    clock, table = Run(timeout=searching.timeout), reading.read(file)
+    table = read_table_or_system(file, reading, missing, searching)
     family = (
         [[name for name in split_names(attributes or []) if name]]
         if reducts is None
@@ -75,8 +75,7 @@ def verify(
         return NEGATIVE
     if certificate is None:
         return 0
-    left = None if searching.timeout is None else max(0, searching.timeout - clock.seconds)
-    choices = {"kind": kind, "missing": missing, **replace(searching, timeout=left).effort()}
+    choices = {"kind": kind, "missing": missing, **searching.effort()}
     return _certify(table, verdicts, reducts is None, certificate, choices)
 
 
@@ -101,8 +100,8 @@ def _certify(
 def _write(
     table: Table, verdicts: list[Verdict], status: str, single: bool, output: Output
 ) -> None:
-    def rows(pair: Pair) -> tuple[Hashable, ...]:
-        return tuple(shown_row(table, each) for each in pair)
+    def rows(pair: Pair) -> Pair:
+        return shown_row(table, pair[0]), shown_row(table, pair[1])
 
     numbered = [
         replace(

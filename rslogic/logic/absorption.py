@@ -22,7 +22,7 @@ class _Index(NamedTuple):
     holders: Words
     """Eight words for each block and variable: the block's clauses that hold the variable."""
     shared: Words
-    """The first word that all of a block share. Clauses come sorted, so it rules most blocks out."""
+    """What all of a block share in the first word: being sorted, they share much."""
     used: Ints
     absent: Ints
 
@@ -33,7 +33,7 @@ def absorb(clauses: Words, variables: int, run: Run) -> Words:
 
 
 def merge(known: Words, clauses: Words, variables: int, run: Run) -> Words:
-    """Add clauses to those of an earlier merge: in order, each once, and nearly absorbed.
+    """Add clauses to an earlier merge: in order, each once, and nearly absorbed.
 
     Only the ABSORBERS smallest get to absorb others. So a result of up to that many is absorbed,
     and a larger one, still the same formula, is spared a cost that grows as its square.
@@ -57,7 +57,7 @@ def _in_order(clauses: Words, variables: int) -> Words:
 
 
 def _unabsorbed(clauses: Words, by: Words | None, most: int, variables: int, run: Run) -> Words:
-    """The clauses that hold none of the first `most` of `by`; with no `by`, of those kept so far."""
+    """The clauses that hold none of the first `most` of `by`, or else of those kept so far."""
     if not len(clauses) or (by is not None and not len(by)):
         return clauses
     queue = clauses.copy() if by is None else np.concatenate([by[:most], clauses])

@@ -13,7 +13,7 @@ _SAMPLE_FLAGS = 1 << 20  # the smallest clauses decide, so only so many are coun
 
 
 def greedy_implicant(clauses: Words, weights: Sequence[int], run: Run) -> Words:
-    """Take the variable that hits the most clauses for its cost, until all are hit. None is empty."""
+    """Take the variable that hits the most clauses for its cost, until all are hit."""
     variables, most = len(weights), max(weights, default=0) or 1
     prices = np.array([weight / most for weight in weights]) + 1e-12
     chosen, unhit = [], clauses

@@ -76,7 +76,7 @@ def certify_complete(
     opposite = [
         [-at - 1 for at in locate(each, criterion.names, by_number=False)] for each in reducts
     ]
-    claim = f"every reduct holds one of {len(opposite):,} listed sets; if those are reducts, they are all."
+    claim = f"every reduct holds one of {len(opposite):,} listed sets, so there is no other."
     words = "of each listed set, some attribute is false"
     return _certify(table, criterion, opposite, claim, words, Path(folder))
 

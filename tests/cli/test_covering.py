@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import rslogic as rs
-from rslogic.cli.covering import read_table_or_system
-from rslogic.cli.options import Reading
+from rslogic.cli.options import Reading, Working
+from rslogic.cli.systems import read_table_or_system
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 FLATS, FLATS_TABLE = EXAMPLES / "flats.json", EXAMPLES / "flats.csv"
@@ -92,6 +92,10 @@ def test_bad_usage(command, arguments, message):
 
 
 def test_other_commands_get_a_table_unless_it_is_a_system(small):
-    assert isinstance(read_table_or_system(str(small), Reading()), rs.DecisionTable)
-    assert read_table_or_system(str(FLATS), Reading()).objects[0] == "attic"
-    assert read_table_or_system(str(small), Reading(input_format="covering")).objects == (1, 2, 3)
+    assert isinstance(
+        read_table_or_system(str(small), Reading(), "tolerance", Working()), rs.DecisionTable
+    )
+    assert read_table_or_system(str(FLATS), Reading(), "tolerance", Working()).objects[0] == "attic"
+    assert read_table_or_system(
+        str(small), Reading(input_format="covering"), "tolerance", Working()
+    ).objects == (1, 2, 3)
