@@ -13,6 +13,7 @@ from rslogic.errors import OptionError
 from rslogic.grids import Grid
 from rslogic.run import whole_number
 from rslogic.table import DecisionTable
+from rslogic.table.source import listed
 
 
 def predict(
@@ -50,6 +51,9 @@ def predict(
     summary = [repr(made)]
     if made.accuracy is not None:
         summary.append(f"accuracy {made.accuracy:.4f}")
+    for name, values in made.unseen.items():
+        some = listed([f"{value!r:.40}" for value in values], 5)
+        note(f"note: column {name!r} has values that the rules never saw: {some}")
     if not saved.complete:
         note(f"note: these are {saved!r}")
     facts = {"count": len(made), "accuracy": made.accuracy, "rules_status": saved.status}

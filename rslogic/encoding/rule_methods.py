@@ -128,7 +128,9 @@ def credible(relation: Relation, descriptions: Codes, counts: NDArray[np.integer
     """The rows are the blocks' descriptions, and a goal is a class with its share of a block."""
     # Equal fractions of whole numbers this small are equal floats, and unequal ones are not.
     shares = counts / counts.sum(axis=1, keepdims=True)
-    vectors, labels = np.unique(shares, axis=0, return_inverse=True)
+    as_bytes = np.ascontiguousarray(shares).view(f"V{shares[0].nbytes}")  # quick for many classes
+    _, first, labels = np.unique(as_bytes, return_index=True, return_inverse=True)
+    vectors = shares[first]
     rows, top = np.nonzero(shares == shares.max(axis=1, keepdims=True))
     aims, goals = np.unique(np.stack([top, shares[rows, top]], 1), axis=0, return_inverse=True)
     described = Relation(

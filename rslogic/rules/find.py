@@ -17,10 +17,12 @@ from rslogic.rules.harvest import Thresholds
 from rslogic.rules.packed import Packed, Vocabulary
 from rslogic.rules.rule_set import RuleSet, subject_of
 from rslogic.run import Options, Run
-from rslogic.table import DecisionTable
+from rslogic.table import Column, DecisionTable
 from rslogic.table.readers.raw import MISSING_MARKS
 
 METHODS = (*ROW_METHODS, "credible", "mlem2")
+
+_MOST_LABELS = 1000
 
 
 def find_rules(
@@ -93,6 +95,7 @@ class Induction:
             tuple(sizes.tolist()),
             missing,
             cuts=dict(table.cuts),
+            labels={each.name: each.values for each in table.conditions if _has_labels(each)},
             reading=_reading(table),
         )
 
@@ -138,6 +141,11 @@ class Induction:
     def _rule_set(self, words: Vocabulary, rules: Packed) -> RuleSet:
         rules = rules.take(rules.strongest_first())
         return RuleSet(words, rules, self.method, self.run.status, self.table)
+
+
+def _has_labels(column: Column) -> bool:
+    values = column.values
+    return 0 < len(values) <= _MOST_LABELS and all(isinstance(each, str) for each in values)
 
 
 def _share(name: str, value: object) -> float:

@@ -34,18 +34,19 @@ class Matcher:
         for place, each in enumerate(used.tolist()):
             attribute, value = words.conditions[each]
             wanted.setdefault(attribute, {})[place] = value
-        columns = {column.name: column for column in table.columns}
+        self.columns: dict[str, Column] = {}
         self.codes = np.empty((len(wanted), len(table)), np.int32)
         self.ranges = np.empty((len(used), 3), np.int64)
         for line, (attribute, values) in enumerate(wanted.items()):
             name = words.attributes[attribute]
-            if name not in columns:
-                hint = str(unknown("column", name, columns)).rpartition("; ")[2]
+            column = column_for(name, words, table)
+            if column is None:
+                hint = str(unknown("column", name, (each.name for each in table.columns)))
                 raise InputError(
                     f"the rules need the column {name!r}, which the table lacks; add it, or "
-                    f"rename the one that stands for it ({hint})"
+                    f"rename the one that stands for it ({hint.partition('; ')[2]})"
                 )
-            column, own = columns[name], list(values.values())
+            self.columns[name], own = column, list(values.values())
             if name in words.cuts:
                 codes, gap, ranges = _in_bins(column, own, words.cuts[name])
             else:
@@ -62,6 +63,14 @@ class Matcher:
         present = np.packbits(np.arange(codes.shape[1]) < len(rows), bitorder="little")
         lines[-1] = present.view(np.uint64)
         return lines
+
+
+def column_for(name: str, words: Vocabulary, table: DecisionTable) -> Column | None:
+    """The column of that name; else the only one that differs from it just by case."""
+    alike = [each for each in table.columns if each.name.casefold() == name.casefold()]
+    if len(alike) == 1 and alike[0].name not in (*words.attributes, words.decision):
+        return alike[0]
+    return next((each for each in alike if each.name == name), None)
 
 
 def binned(column: Column, cuts: Sequence[float]) -> Column:

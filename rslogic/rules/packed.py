@@ -36,6 +36,8 @@ class Vocabulary:
     conditions: tuple[Condition, ...] = ()
     conclusions: tuple[Classes, ...] = ()
     cuts: Cuts = field(default_factory=dict)
+    labels: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The values of each attribute of text that has few, to tell when a new table has others."""
     reading: Mapping[str, Any] = field(default_factory=dict)
     """The keywords of `read_table` that say what a cell's text means."""
 

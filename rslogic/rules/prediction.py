@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from rslogic.errors import OptionError, check_choice, import_extra
 from rslogic.logic.sets import Ints
-from rslogic.rules.matching import Matcher, binned, respelled
+from rslogic.rules.matching import Matcher, binned, column_for, respelled
 from rslogic.rules.packed import Floats
 from rslogic.rules.rule_set import RuleSet
 from rslogic.rules.voting import Ballots, tally
@@ -62,7 +62,7 @@ class Predictions(Sequence[Any]):
     def actual(self) -> Column | None:
         """The table's own column of decisions, if it has one."""
         name, cuts = self._words.decision, self._words.cuts
-        column = next((each for each in self._table.columns if each.name == name), None)
+        column = column_for(name, self._words, self._table)
         return binned(column, cuts[name]) if column is not None and name in cuts else column
 
     @property
@@ -73,6 +73,19 @@ class Predictions(Sequence[Any]):
         actual = respelled(self.actual, self.classes, self._words.reading.get("case"))
         truth = match_codes(actual, self.classes)
         return float((truth == self.codes).sum() / (truth >= 0).sum())
+
+    @property
+    def unseen(self) -> dict[str, list[Any]]:
+        """For each column of text that the rules use, its values that training did not have."""
+        words, found = self._words, {}
+        for name, column in self._matcher.columns.items():
+            if known := words.labels.get(name):
+                case = words.reading.get("case") or "keep"
+                is_new = match_codes(respelled(column, known, case), known) == len(known)
+                if is_new.any():
+                    codes = np.unique(column.codes[is_new]).tolist()
+                    found[name] = [column.values[code] for code in codes]
+        return found
 
     def rules_of(self, row: int) -> tuple[int, ...]:
         """The positions of the rules that voted on a row."""

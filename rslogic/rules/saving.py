@@ -24,6 +24,8 @@ _RULE = object()  # stands for a rule that has been packed
 
 
 def document(words: Vocabulary, rules: Packed, method: str, status: str) -> Iterator[str]:
+    used = rules.compacted(len(words.conditions))[1].tolist()
+    mentioned = {words.attributes[words.conditions[each][0]] for each in used}
     head = {
         "schema": SCHEMA,
         "format": FORMAT,
@@ -37,6 +39,7 @@ def document(words: Vocabulary, rules: Packed, method: str, status: str) -> Iter
         "classes": list(map(value_to_json, words.classes)),
         "class_sizes": words.class_sizes,
         "cuts": dict(words.cuts),
+        "labels": {name: list(each) for name, each in words.labels.items() if name in mentioned},
         "reading": dict(words.reading),
     }
     yield to_json(head)[:-1] + ', "rules": ['
@@ -189,6 +192,11 @@ def _vocabulary(head: dict[str, Any]) -> Vocabulary:
         and reading.get("decimal") in (None, "point", "comma"),
         "the options for reading are unknown",
     )
+    labels = head.get("labels")
+    _require(
+        isinstance(labels, dict) and all(_is_list(each, str) for each in labels.values()),
+        "the labels are no lists of text",
+    )
     return Vocabulary(
         tuple(head["attributes"]),
         head["decision"],
@@ -196,6 +204,7 @@ def _vocabulary(head: dict[str, Any]) -> Vocabulary:
         tuple(head["class_sizes"]),
         head["missing"],
         cuts=check_cuts(head.get("cuts")),
+        labels=head["labels"],
         reading=head["reading"],
     )
 

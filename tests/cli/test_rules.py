@@ -42,6 +42,8 @@ def test_rules_are_listed_saved_and_applied(command, write, saved):
         "3,n,,1.0,partial,1,3",
         "4,y,y,0.75,none,0,{}",
     ]
+    command("rules", write("u.csv", "a,d\np,n\nq,y\n"), "-o", other := saved.with_stem("u"))
+    assert "never saw: 'p.'" in command("predict", other, write("v.csv", "a\np.\nq\n")).err
     assert "accuracy 0.6667" in command("predict", saved, new).out
 
 

@@ -101,8 +101,9 @@ def test_columns_match_by_name():
         "n",
         "y",
     ]
-    with pytest.raises(rs.InputError, match=r"need the column 'b'.*'B'"):
-        rs.predict(rules, unlabelled(["00"], "aB"))
+    with pytest.raises(rs.InputError, match=r"need the column 'b'.*'x'"):
+        rs.predict(rules, unlabelled(["00"], "ax"))
+    assert rs.predict(rules, unlabelled(["00", "10"], "BA")) == ["n", "y"]
     assert rs.predict(rules[[set(r.conditions) == {"a"} for r in rules]], unlabelled("1", "a")) == [
         "y"
     ]
@@ -116,6 +117,7 @@ def test_an_unseen_value_falls_back_on_the_majority():
         (),
         None,
     )
+    assert made.unseen == {"a": ["z"]}
 
 
 def test_the_rules_cuts_are_applied():
