@@ -1,0 +1,87 @@
+"""Rewrite the catalogue's formulas and answers from its tables: python encodings/regenerate.py"""
+
+from functools import partial
+from pathlib import Path
+
+import rslogic as rs
+from rslogic.encoding.blocks import clique_form
+from rslogic.encoding.cuts import cut_table
+from rslogic.encoding.kinds import KINDS
+from rslogic.logic import sets
+from rslogic.logic.graph_engines import normal_form
+from rslogic.relations.relation import relation_of
+from rslogic.rules import explain_rules
+
+CATALOGUE = Path(__file__).parent
+
+# A rule method has many formulas. The one kept is for this row (or block), from 1, and conclusion.
+SEEDS = {
+    "minimal": (6, ("x", "z")),
+    "generalized": (6, ("x", "z")),
+    "certain": (2, ("z",)),
+    "possible": (2, ("z",)),
+    "credible": (3, ("x",)),
+}
+
+Files = dict[str, str]
+
+
+def table_in(folder: Path) -> rs.DecisionTable:
+    return rs.read_table(folder / "table.csv")
+
+
+def solved(cnf: rs.Cnf) -> Files:
+    return {
+        "formula.cnf": "".join(cnf.dimacs_lines()),
+        "implicants.txt": "".join(", ".join(each) + "\n" for each in rs.prime_implicants(cnf)),
+    }
+
+
+def reducts(kind: str, folder: Path) -> Files:
+    return solved(rs.encode(table_in(folder), kind=kind))
+
+
+def rules(method: str, folder: Path) -> Files:
+    table, (number, conclusion) = table_in(folder), SEEDS[method]
+    derivations = explain_rules(table, number - 1, method=method).derivations
+    [clauses] = [each.absorbed for each in derivations if each.decisions == conclusion]
+    every_rule = sorted(f"{rule}\n" for rule in rs.find_rules(table, method=method))
+    cnf = rs.Cnf.from_clauses(clauses, table.attributes)
+    return {**solved(cnf), "rules.txt": "".join(every_rule)}
+
+
+def blocks(folder: Path) -> Files:
+    """The formula of the first row. In a table this short, each row is a variable of its own."""
+    graph = clique_form(relation_of(table_in(folder))).graph
+    names = [f"row {row + 1}" for row in graph.friends(0)]
+    clauses = sets.unpack(normal_form(graph, 0).clauses, names)
+    return solved(rs.Cnf.from_clauses(clauses, names))
+
+
+def coverings(folder: Path) -> Files:
+    return solved(rs.encode(rs.read_system(folder / "system.json")))
+
+
+def cuts(folder: Path) -> Files:
+    table = table_in(folder)
+    binary, meanings = cut_table(table, table.attributes)
+    return solved(rs.encode(binary.select(meanings), kind="metric"))
+
+
+ENTRIES = {
+    **{f"reducts-{kind}": partial(reducts, kind) for kind in KINDS},
+    **{f"rules-{method}": partial(rules, method) for method in SEEDS},
+    "blocks": blocks,
+    "coverings": coverings,
+    "cuts": cuts,
+}
+
+
+def main() -> None:
+    for entry, generate in ENTRIES.items():
+        for name, text in generate(CATALOGUE / entry).items():
+            (CATALOGUE / entry / name).write_text(text, encoding="utf-8", newline="\n")
+
+
+if __name__ == "__main__":
+    main()
