@@ -1,12 +1,13 @@
 """What a table holds: its columns as they were read, and how well its classes can be told apart."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, Literal, NamedTuple, Unpack
 
 import numpy as np
 
+from rslogic import notebook
 from rslogic.grids import Grid, shown
 from rslogic.relations.classes import ClassCounts, class_counts
 from rslogic.relations.relation import Relation, relation_of
@@ -93,6 +94,10 @@ class Description:
     def __repr__(self) -> str:
         grids = self.column_grid(), self.class_grid()
         return "\n".join("".join(each.lines("text")) for each in grids).rstrip()
+
+    def _repr_html_(self) -> str:
+        columns = replace(self.column_grid(), count=len(self.columns))
+        return notebook.display(columns, self.class_grid())
 
 
 def describe(

@@ -8,7 +8,9 @@ from typing import NamedTuple, Unpack
 
 import numpy as np
 
+from rslogic import notebook
 from rslogic.encoding.criterion import Criterion, Table
+from rslogic.grids import Grid, shown
 from rslogic.logic.sets import Ints
 from rslogic.relations.classes import ClassCounts, class_counts, is_equivalence
 from rslogic.relations.relation import Codes, Relation
@@ -43,6 +45,10 @@ class Measures:
         if self.relation_function is not None:
             found["relation_function"] = int(self.relation_function)
         return found
+
+    def _repr_html_(self) -> str:
+        heading = f"measures of {shown(self.attributes)}"
+        return notebook.display(Grid(["measure", "value"], self.to_dict().items(), [heading]))
 
 
 MEASURES = tuple(field.name for field in fields(Measures)[1:])

@@ -9,6 +9,7 @@ from typing import Any, overload
 
 import numpy as np
 
+from rslogic import notebook
 from rslogic.compiled import kernel
 from rslogic.encoding.blocks import CliqueForm
 from rslogic.grids import Grid
@@ -72,6 +73,12 @@ class Blocks(Outcome, Sequence[Block]):
 
     def __repr__(self) -> str:
         return self.subject.headline(len(self), self.status)
+
+    def _repr_html_(self) -> str:
+        first = self[: notebook.ROWS_SHOWN]
+        rows = ((len(each), each.rows, each.description, each.distribution) for each in first)
+        columns = ["size", "rows (from 0)", "description", "distribution"]
+        return notebook.listing(self, columns, rows, len(self))
 
     @cached_property
     def sizes(self) -> Ints:

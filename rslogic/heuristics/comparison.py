@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, overload
 
+from rslogic import notebook
 from rslogic.errors import check_choice
 from rslogic.grids import Grid
 from rslogic.heuristics.optima import Names, Optimum
@@ -73,6 +74,9 @@ class Comparison(Outcome, Sequence[Trial]):
 
     def __repr__(self) -> str:
         return "".join(self.grid(MAIN_MEASURES, brief=True).lines("text")).rstrip()
+
+    def _repr_html_(self) -> str:
+        return notebook.display(self.grid(MAIN_MEASURES, brief=True))
 
     def to_frame(self) -> Any:
         """One row a heuristic, with every measure."""

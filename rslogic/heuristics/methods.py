@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Unpack
 
-from rslogic import measures
+from rslogic import measures, notebook
 from rslogic.encoding.criterion import Criterion, System, Table
 from rslogic.errors import OptionError, check_choice
 from rslogic.grids import shown
@@ -82,6 +82,9 @@ class Selection(Outcome):
     def __repr__(self) -> str:
         aim = f"{self.subject.noun}s{self.subject.choices}"
         return f"<{self.method}, which aims at {aim}: {shown(self.attributes)}>"
+
+    def _repr_html_(self) -> str:
+        return notebook.listing(self, Step._fields, self.steps, len(self.steps))
 
 
 def greedy_reduct(

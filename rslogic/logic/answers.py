@@ -7,6 +7,7 @@ from typing import Any, overload
 
 import numpy as np
 
+from rslogic import notebook
 from rslogic.errors import import_extra
 from rslogic.logic import sets
 from rslogic.logic.counting import Tally
@@ -61,6 +62,10 @@ class Implicants(Outcome, Sequence[Names]):
 
     def __repr__(self) -> str:
         return self.subject.headline(len(self), self.status)
+
+    def _repr_html_(self) -> str:
+        rows = ((len(each), each) for each in self[: notebook.ROWS_SHOWN])
+        return notebook.listing(self, ["size", "attributes"], rows, len(self))
 
     def to_frame(self) -> Any:
         """A pandas frame of truth values: a row a set, a column a name. `attrs` has the status."""
@@ -138,3 +143,6 @@ class Counts(Outcome):
 
     def __repr__(self) -> str:
         return self.subject.headline(self.count, self.status)
+
+    def _repr_html_(self) -> str:
+        return notebook.listing(self, ["size", "count"], self.by_size.items(), len(self.by_size))

@@ -6,6 +6,7 @@ from typing import Unpack
 
 import numpy as np
 
+from rslogic import notebook
 from rslogic.encoding.criterion import Table
 from rslogic.errors import OptionError
 from rslogic.logic import sets
@@ -61,6 +62,10 @@ class Verdict(Outcome):
     def __repr__(self) -> str:
         ending = "" if self.complete else f", partial ({self.status})"
         return f"{{{', '.join(self.attributes)}}}: {self.finding}{ending}"
+
+    def _repr_html_(self) -> str:
+        fields = ("sufficient", "is_reduct", "is_shortest", "conflict", "redundant", "shorter")
+        return notebook.listing(self, fields, [[getattr(self, each) for each in fields]])
 
 
 def verify_reduct(

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from rslogic import notebook
 from rslogic.errors import InputError, OptionError, import_extra
 from rslogic.limits import check_size
 from rslogic.table import objects
@@ -121,6 +122,14 @@ class DecisionTable:
             f"<DecisionTable: {counted(len(self), 'row')}, "
             f"{counted(len(self.conditions), 'attribute')}{names}, {decision}>"
         )
+
+    def _repr_html_(self) -> str:
+        """The first rows of the first attributes, and the decision."""
+        start = self.select(self.attributes[: notebook.COLUMNS_SHOWN])
+        start = start.take(range(min(len(self), notebook.ROWS_SHOWN)))
+        texts = (["?" if cell is None else str(cell) for cell in row] for row in start.rows())
+        rows = ([at, *row] for at, row in enumerate(texts))
+        return notebook.listing(self, ["", *(each.name for each in start.columns)], rows, len(self))
 
     def positions(self, names: str | Iterable[str]) -> list[int]:
         """The positions in `conditions` of the named attributes, in the order given."""

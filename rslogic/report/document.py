@@ -1,0 +1,73 @@
+"""The report as users get it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from html import escape
+from typing import Unpack
+
+from rslogic.errors import import_extra
+from rslogic.outcome import Outcome
+from rslogic.report.findings import Findings, investigate
+from rslogic.report.page import render
+from rslogic.run import Effort
+from rslogic.table import DecisionTable
+from rslogic.writing import PathLike, replacing
+
+DEFAULT_TIMEOUT = 30.0  # seconds
+
+
+@dataclass(eq=False, repr=False)
+class Report(Outcome):
+    """`findings` has the results behind the page. `status` is that of the part that fared worst."""
+
+    findings: Findings
+    title: str | None = None
+
+    def __post_init__(self) -> None:
+        self.subject, self.status = self.findings.subject, self.findings.status
+
+    @property
+    def partial(self) -> dict[str, str]:
+        """The status of each part that is not complete."""
+        return {part: how for part, how in self.findings.statuses.items() if how != "complete"}
+
+    @cached_property
+    def html(self) -> str:
+        return render(self.findings, self.title)
+
+    def save(self, path: PathLike) -> None:
+        page = self.html.encode()
+        with replacing(path) as stream:
+            stream.write(page)
+
+    def __repr__(self) -> str:
+        parts = ", ".join(f"{part} ({how})" for part, how in self.partial.items())
+        ending = f"partial: {parts}" if parts else "complete"
+        return f"report on {self.subject.noun}s{self.subject.choices}, {ending}"
+
+    def _repr_html_(self) -> str:
+        """In a frame, so that the page's style and the notebook's leave each other alone."""
+        return (
+            '<iframe title="rslogic report" sandbox="allow-scripts allow-downloads" '
+            f'style="width: 100%; height: 48em; border: 0" srcdoc="{escape(self.html)}"></iframe>'
+        )
+
+
+def make_report(
+    table: DecisionTable,
+    *,
+    kind: str | None = None,
+    missing: str = "tolerance",
+    method: str | None = None,
+    title: str | None = None,
+    **effort: Unpack[Effort],
+) -> Report:
+    """Study a table's reducts, heuristics, measures and rules; `.save(path)` writes the page.
+
+    `method` is that of the rules. All searches together get `timeout` seconds: 30 unless given,
+    and no bound if None. A part that is cut short, by that or by Ctrl-C, is marked as partial.
+    """
+    for module in ("jinja2", "matplotlib"):  # before the work, which may be long
+        import_extra(module, "report")
+    effort.setdefault("timeout", DEFAULT_TIMEOUT)
+    return Report(investigate(table, kind, missing, method, **effort), title)
