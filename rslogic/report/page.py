@@ -108,7 +108,9 @@ def _is_whole(found: Findings, frequency: Counts | None) -> bool:
 
 def _column_grid(found: Findings) -> Grid | None:
     described = found.description
-    return described and replace(described.column_grid(), count=len(described.columns))
+    if described is None:
+        return None
+    return replace(described.column_grid(), count=len(described.columns))
 
 
 def _size_grid(counts: Counts) -> Grid:
@@ -128,6 +130,8 @@ def _shortest_grid(found: Findings) -> Grid | None:
         return None
     first = found.reducts[:SHORTEST_SHOWN] if found.reducts else []
     listed = list(takewhile(lambda each: len(each) == len(best), first)) or [best]
+    if found.reducts and found.reducts.complete:
+        counts = plots.counts_of(found.reducts)
     count = counts.by_size.get(len(best)) if counts is not None and counts.complete else None
     return Grid(["size", "attributes"], [(len(each), each) for each in listed], count=count)
 

@@ -26,8 +26,9 @@ BLUE, NAVY, ORANGE, GREY, AMBER = "#5b9bcb", "#17406b", "#d55e00", "#b5bcc4", "#
 WIDTH = 6.4  # inches
 
 _AS_TEXT: dict[str, Any] = {"parse_math": False, "usetex": False}
+_FIT = "rslogic: fit"  # labels the axes whose figure a plot may resize
 _LONGEST_NAME = 32
-_MOST_BAR_LABELS = 14
+_MOST_BAR_LABELS = 12
 
 
 def plot_sizes(reducts: Counts | Implicants, *, ax: "Axes | None" = None) -> "Axes":
@@ -97,7 +98,7 @@ def plot_stand_ins(
         for i, j in np.argwhere(shares):
             label = _percent(int(found.swaps[chosen[i], chosen[j]]), int(found.held[chosen[i]]))
             colour = "white" if shares[i, j] > 0.6 * top else "black"
-            ax.text(j, i, label, ha="center", va="center", color=colour, fontsize="x-small")
+            ax.text(j, i, label, ha="center", va="center", color=colour, fontsize="small")
     _name_rows(ax, names)
     _name_columns(ax, names)
     cut = f" ({len(names)} of {len(active):,})" * (len(names) < len(active))
@@ -183,20 +184,17 @@ def _axes(ax: "Axes | None", height: float) -> "Axes":
     if ax is None:
         pyplot = import_extra("matplotlib.pyplot", "report")
         ax = pyplot.figure(figsize=(WIDTH, height), layout="constrained").add_subplot()
-    elif ax.get_label() == FIT:
+    elif ax.get_label() == _FIT:
         ax.figure.set_size_inches(WIDTH, height)  # type: ignore[union-attr]
     ax.spines[["top", "right"]].set_visible(False)
     ax.set_axisbelow(True)
     return ax
 
 
-FIT = "rslogic: fit"
-
-
 def bare_axes() -> "Axes":
     """Axes that pyplot does not know of, on a figure that takes its size from what is drawn."""
     figure = import_extra("matplotlib.figure", "report").Figure(layout="constrained")
-    ax: Axes = figure.add_subplot(label=FIT)
+    ax: Axes = figure.add_subplot(label=_FIT)
     return ax
 
 

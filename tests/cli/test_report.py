@@ -1,0 +1,31 @@
+import sys
+
+from tests.report.samples import Page
+
+
+def test_a_page_is_written(command, flu, tmp_path):
+    path = tmp_path / "report.html"
+    options = ["--drop", "patient", "--missing", "value", "--method", "mlem2", "--title", "Flu"]
+    code, out, err = command("report", flu, *options, "-o", path)
+    assert (code, out) == (0, "") and "(missing: value), complete" in err
+    page = Page(path.read_text(encoding="utf-8"))
+    assert "Flu" in page.texts and "mlem2 rules" in page.sections["rules"]
+
+
+def test_out_of_time_still_gives_a_page(command, flu):
+    code, out, err = command("report", flu, "--timeout", 0)
+    assert code == 3 and "Some parts are partial" in out and "core (timeout)" in err
+    assert "flu.csv" in Page(out).texts and str(flu.parent) not in out
+
+
+def test_the_input_is_not_replaced(command, flu, tmp_path):
+    copy = tmp_path / "flu.csv"
+    copy.write_bytes(flu.read_bytes())
+    assert command("report", copy, "-o", copy).code == 2
+    assert copy.read_bytes() == flu.read_bytes()
+
+
+def test_a_terminal_is_not_sent_a_page(command, flu, monkeypatch):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    code, out, err = command("report", flu)
+    assert (code, out) == (2, "") and "-o report.html" in err
