@@ -1,7 +1,25 @@
-"""Cross-validated accuracy of the default classifier, beside a tree and a forest."""
+"""Cross-validated accuracy of the default classifier, beside a tree and a forest.
+
+python -m tests.benchmarks.accuracy [--tuning]
+"""
+
+import sys
+from statistics import mean
+
+import numpy as np
+from sklearn.ensemble import RandomForestClassifier
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.tree import DecisionTreeClassifier
+
+import rslogic as rs
+from rslogic.classifier import Recipe
+from rslogic.estimators import RuleClassifier
+from rslogic.evaluation import evaluate, stratified_folds
+from tests.public import DATA
 
 # Both lists were fixed before any result was seen. FIGURE is every second public table in
 # alphabetical order, less letter (too slow for ten folds) and student-por (student-mat's twin).
+# Choose defaults on TUNING alone.
 FIGURE = (
     "arrhythmia autos breast.w credit.g dermatology hepatitis kr.vs.kp lymph nursery soybean "
     "sponge vote"
@@ -10,3 +28,87 @@ TUNING = (
     "anneal.orig audiology breast.cancer credit.a cylinder.bands flags iris landsat letter "
     "lung-cancer mushroom postoperative.patient.data splice student-mat student-por tic-tac-toe zoo"
 )
+INCOMPLETE = "postoperative.patient.data hepatitis vote"
+IDS = {
+    "cylinder.bands": ["timestamp", "cylinder_number", "job_number"],
+    "flags": ["name"],
+    "splice": ["Instance_name"],
+    "sponge": ["Name"],
+    "zoo": ["animal"],
+}
+FOLDS, SEED, MARGIN = 10, 0, 2
+
+
+def read(name):
+    [path] = (each for each in DATA.iterdir() if each.stem == name)
+    return rs.read_table(path, drop=IDS.get(name, ()))
+
+
+def one_hot(table):
+    """Numbers as they are, a column for each nominal value, and NaN for a gap."""
+    blocks = []
+    for column in table.conditions:
+        codes = column.codes[:, None]
+        if column.numeric:
+            blocks.append(np.array(column.cells(), float)[:, None])
+        else:
+            blocks.append(np.where(codes < 0, np.nan, codes == np.arange(len(column.values))))
+    return np.hstack(blocks)
+
+
+def accuracies(table):
+    """Of the rules, the tree and the forest, in percent, on the same folds."""
+    y, folds = table.target.codes, PredefinedSplit(stratified_folds(table, FOLDS, SEED))
+    numbers = one_hot(table)
+    entrants = [
+        (RuleClassifier(), table.to_frame().iloc[:, :-1]),
+        (DecisionTreeClassifier(random_state=SEED), numbers),
+        (RandomForestClassifier(random_state=SEED), numbers),
+    ]
+    return [100 * (cross_val_predict(model, X, y, cv=folds) == y).mean() for model, X in entrants]
+
+
+def show(name, cells):
+    texts = (cell if isinstance(cell, str) else f"{cell:.1f}" for cell in cells)
+    print(f"{name:<28}" + "".join(f"{text:>13}" for text in texts), flush=True)
+
+
+def against_trees(names):
+    print(f"\nAccuracy in percent; {FOLDS} stratified folds, seed {SEED}")
+    show("table", ["rules", "tree", "forest"])
+    results = []
+    for name in names.split():
+        results.append(accuracies(read(name)))
+        show(name, results[-1])
+    rules, tree, forest = map(mean, zip(*results, strict=True))
+    show("mean", [rules, tree, forest])
+    verdict = "met" if rules - tree >= MARGIN else "MISSED"
+    print(f"rules less tree: {rules - tree:+.1f} points; {MARGIN} {verdict}")
+
+
+def credible_against_mlem2():
+    print("\nThe same folds; missing: tolerance")
+    recipes = {
+        "credible": Recipe(method="credible", seed=SEED),
+        "mlem2": Recipe(method="mlem2", seed=SEED),
+        "mlem2 upper": Recipe(method="mlem2", approximation="upper", seed=SEED),
+    }
+    show("table", [*recipes, "majority"])
+    for name in INCOMPLETE.split():
+        results = [evaluate(read(name), recipe, folds=FOLDS) for recipe in recipes.values()]
+        cells = [f"{100 * each.accuracy:.1f}{' (limit)' * bool(each.limited)}" for each in results]
+        show(name, [*cells, 100 * results[0].majority])
+
+
+def main():
+    if not DATA.is_dir():
+        sys.exit("this benchmark needs the public tables")
+    if "--tuning" in sys.argv:
+        against_trees(TUNING)
+    else:
+        against_trees(FIGURE)
+        credible_against_mlem2()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,125 @@
+"""What the estimators share: scikit-learn's X and y as a DecisionTable."""
+
+from dataclasses import replace
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+from sklearn.base import BaseEstimator
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
+
+from rslogic.errors import InputError
+from rslogic.table import LOST, Column, DecisionTable
+from rslogic.table.column import pack, rank_numbers
+from rslogic.table.decision_table import make_table
+from rslogic.table.objects import column_from_cells, frame_series
+
+
+class TableEstimator(BaseEstimator):  # type: ignore[misc]
+    """Takes text and gaps. Named columns match by name, and others by position."""
+
+    n_jobs: int | None
+    timeout: float | None
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def _effort(self) -> dict[str, Any]:
+        """scikit-learn's None is one thread, and its -1 all of them."""
+        jobs = {None: 1, -1: None}.get(self.n_jobs, self.n_jobs)
+        return {"jobs": jobs, "timeout": self.timeout}
+
+    def _names(self) -> list[str]:
+        unnamed = (f"x{at}" for at in range(self.n_features_in_))
+        return list(getattr(self, "feature_names_in_", unnamed))
+
+    def _training_table(self, X: Any, y: Any) -> DecisionTable:
+        X = _checked(X)
+        validate_data(self, X, y, skip_check_array=True)
+        conditions = columns_of(X, self._names())
+        return make_table(conditions, None if y is None else _target(y, self._names()), False)
+
+    def _new_rows(self, X: Any) -> tuple[Any, list[str]]:
+        """X as a frame or an array, and the names of its columns."""
+        check_is_fitted(self)
+        X = _checked(X)
+        if hasattr(self, "feature_names_in_") and _is_frame(X):
+            names = [each.name for each in frame_series(X)]
+            if all(isinstance(name, str) for name in names):
+                return X, names
+        validate_data(self, X, reset=False, skip_check_array=True)
+        return X, self._names()
+
+
+def _is_frame(X: Any) -> bool:
+    return bool(nw.dependencies.is_into_dataframe(X))
+
+
+def _checked(X: Any) -> Any:
+    if _is_frame(X):
+        if 0 in X.shape:
+            raise InputError(f"X needs a row and a column at least, and has the shape {X.shape}")
+        return X
+    # Left to itself, numpy turns the numbers and gaps of a list into text if one cell is text.
+    if isinstance(X, list | tuple) and np.asarray(X).dtype.kind in "SU":
+        X = np.array(X, object)
+    return check_array(X, dtype=None, ensure_all_finite=False)
+
+
+def columns_of(X: Any, names: list[str]) -> tuple[Column, ...]:
+    """The columns of a frame or an array, under these names."""
+    if _is_frame(X):
+        columns = DecisionTable.from_frame(X, decision=None).conditions
+        return tuple(replace(each, name=name) for each, name in zip(columns, names, strict=True))
+    return tuple(map(_column, names, X.T))
+
+
+def _column(name: str, cells: Any) -> Column:
+    if cells.dtype.kind not in "iuf":
+        return column_from_cells(name, list(cells))
+    known = cells == cells
+    values, ranks = rank_numbers(cells[known])
+    codes = np.full(len(cells), LOST, np.int32)
+    codes[known] = ranks
+    return Column(name, codes, pack(values), len(values) > 0)
+
+
+def _target(y: Any, taken: list[str]) -> Column:
+    name = getattr(y, "name", None)
+    name = name if isinstance(name, str) and name else "class"
+    while name in taken:
+        name += "_"
+    labels = column_or_1d(y, warn=True)
+    column = _column(name, labels)
+    if column.missing:
+        row = int(np.argmax(column.codes < 0))
+        raise InputError(f"y is missing (NaN) at position {row}; leave such rows out")
+    check_classification_targets(labels)
+    return column
+
+
+def subset(X: Any, positions: list[int]) -> Any:
+    """Those columns of a frame or an array, as the same kind of thing."""
+    return nw.from_native(X)[:, positions].to_native() if _is_frame(X) else X[:, positions]
+
+
+def with_columns(X: Any, new: dict[int, Any]) -> Any:
+    """A copy of a frame or an array, with other arrays of cells at some positions."""
+    if _is_frame(X):
+        frame = nw.from_native(X)
+        return frame.with_columns(
+            nw.new_series(frame.columns[at], _for_frame(cells), backend=frame.implementation)
+            for at, cells in new.items()
+        ).to_native()
+    only_numbers = all(each.dtype.kind in "iuf" for each in (X, *new.values()))
+    result = X.astype(np.result_type(X.dtype, np.float32) if only_numbers else object)
+    for at, cells in new.items():
+        result[:, at] = cells
+    return result
+
+
+def _for_frame(cells: Any) -> Any:
+    return cells.tolist() if cells.dtype == object else cells

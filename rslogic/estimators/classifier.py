@@ -1,0 +1,94 @@
+"""`RuleClassifier`."""
+
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import ClassifierMixin
+from sklearn.utils import check_random_state
+
+from rslogic.classifier import Binning, Recipe, decision_of, learn
+from rslogic.errors import OptionError
+from rslogic.estimators.base import TableEstimator, columns_of
+from rslogic.rules import Predictions, predict
+from rslogic.rules.packed import Floats
+from rslogic.table import DecisionTable, match_codes
+from rslogic.table.objects import column_from_cells
+
+
+class RuleClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
+    """Classifies by the weighted vote of minimal decision rules.
+
+    The parameters are those of `rslogic.Recipe`, with `random_state` for its seed, and `case` as
+    for `rslogic.predict`.
+
+    Attributes:
+        rules_: The RuleSet, strongest first. It holds no training row.
+        weights_: Each rule's weight in the vote.
+    """
+
+    def __init__(
+        self,
+        method: str = "sampled",
+        *,
+        missing: str | None = None,
+        discretize: Binning = "auto",
+        bins: int = 5,
+        max_size: int | None = None,
+        min_support: float = 0,
+        min_confidence: float = 0,
+        approximation: str = "lower",
+        limit: int | None = None,
+        case: str | None = None,
+        random_state: Any = 0,
+        timeout: float | None = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.method = method
+        self.missing = missing
+        self.discretize = discretize
+        self.bins = bins
+        self.max_size = max_size
+        self.min_support = min_support
+        self.min_confidence = min_confidence
+        self.approximation = approximation
+        self.limit = limit
+        self.case = case
+        self.random_state = random_state
+        self.timeout = timeout
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Any, y: Any) -> Self:
+        seed = self.random_state
+        if not isinstance(seed, Integral):
+            seed = check_random_state(seed).randint(1 << 31)
+        names = Recipe.__dataclass_fields__.keys() - {"seed"}
+        recipe = Recipe(seed=int(seed), **{name: getattr(self, name) for name in names})
+        table = self._training_table(X, y)
+        classifier = learn(table, recipe, **self._effort())
+        self.rules_, self.weights_ = classifier.rules, classifier.weights
+        target = decision_of(table)
+        self.classes_ = np.asarray(y).ravel()[np.unique(target.codes, return_index=True)[1]]
+        # A sample of the rows may lack a class.
+        known = column_from_cells(target.name, self.rules_.classes)
+        self._places = match_codes(known, target.values)
+        if self._places.max() == len(self.classes_):
+            raise OptionError(f"the cuts may not name the decision {target.name!r}; bin y first")
+        return self
+
+    def explain(self, X: Any) -> Predictions:
+        """The predictions, with each row's votes, kind of match and voting rules."""
+        X, names = self._new_rows(X)
+        table, jobs = DecisionTable(columns_of(X, names)), self._effort()["jobs"]
+        return predict(self.rules_, table, weights=self.weights_, case=self.case, jobs=jobs)
+
+    def predict(self, X: Any) -> Any:
+        codes = self.explain(X).codes
+        return self.classes_[self._places[codes]]
+
+    def predict_proba(self, X: Any) -> Floats:
+        """Each class's share of a row's votes."""
+        made = self.explain(X)
+        shares = np.zeros((len(made), len(self.classes_)))
+        shares[:, self._places] = made.probabilities
+        return shares

@@ -1,0 +1,87 @@
+"""`ReductSelector`."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+import numpy as np
+from sklearn.feature_selection import SelectorMixin
+from sklearn.utils.validation import check_is_fitted
+
+from rslogic.classifier import Binning, binned
+from rslogic.errors import OptionError, OutOfTimeError, check_choice
+from rslogic.estimators.base import TableEstimator, subset
+from rslogic.heuristics import METHODS, greedy_reduct
+from rslogic.logic.sets import Bools
+from rslogic.reducts.shortest import shortest_reducts
+from rslogic.table import DecisionTable
+from rslogic.table.roles import locate
+
+
+class ReductSelector(SelectorMixin, TableEstimator):  # type: ignore[misc]
+    """Keeps the columns of one reduct, with their cells as they are. A frame stays a frame.
+
+    Args:
+        method: A heuristic of `rslogic.greedy_reduct`, or "shortest" for a proven optimum.
+        costs: With `where`, for "shortest", as in `rslogic.shortest_reducts`.
+        discretize: How numbers are binned for the search. "auto" gives `bins` of equal frequency,
+            and None compares the numbers themselves.
+
+    Attributes:
+        reduct_: The names of the kept columns.
+    """
+
+    def __init__(
+        self,
+        method: str = "johnson",
+        *,
+        kind: str | None = None,
+        missing: str = "tolerance",
+        costs: Mapping[str, Any] | None = None,
+        where: Any = None,
+        discretize: Binning = "auto",
+        bins: int = 5,
+        timeout: float | None = None,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.method = method
+        self.kind = kind
+        self.missing = missing
+        self.costs = costs
+        self.where = where
+        self.discretize = discretize
+        self.bins = bins
+        self.timeout = timeout
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        check_choice("method", self.method, ("shortest", *METHODS))
+        if self.method != "shortest" and not (self.costs is None and self.where is None):
+            raise OptionError("costs and where need the method 'shortest'")
+        table = self._training_table(X, y)
+        table = binned(table, self.discretize, self.bins, self.missing, **self._effort())
+        self.reduct_ = self._reduct(table)
+        return self
+
+    def _reduct(self, table: DecisionTable) -> tuple[str, ...]:
+        options = {"kind": self.kind, "missing": self.missing, **self._effort()}
+        if self.method != "shortest":
+            return greedy_reduct(table, self.method, **options).attributes
+        found = shortest_reducts(table, costs=self.costs, where=self.where, limit=1, **options)
+        if found.status == "interrupted":
+            raise KeyboardInterrupt
+        if found.optimal:
+            return tuple(found[0])
+        if found.status == "timeout":
+            raise OutOfTimeError(
+                "no reduct was proven shortest in time; allow more, or use johnson"
+            )
+        raise OptionError(f"no reduct satisfies {self.where!r}")
+
+    def _get_support_mask(self) -> Bools:
+        check_is_fitted(self)
+        kept = set(self.reduct_)
+        return np.array([name in kept for name in self._names()])
+
+    def transform(self, X: Any) -> Any:
+        X, names = self._new_rows(X)
+        return subset(X, locate(self.reduct_, names, by_number=False))
