@@ -48,8 +48,11 @@ from .reducts.shortest import shortest_reducts as shortest_reducts
 from .reducts.verify import Verdict as Verdict
 from .reducts.verify import verify_reduct as verify_reduct
 from .reducts.verify import verify_reducts as verify_reducts
+from .rules import Explanation as Explanation
+from .rules import Predictions as Predictions
 from .rules import Rule as Rule
 from .rules import RuleSet as RuleSet
+from .rules import explain_rules as explain_rules
 from .rules import find_rules as find_rules
 from .rules import load_rules as load_rules
 from .rules import predict as predict

@@ -16,6 +16,7 @@ _LATEX = str.maketrans(
     }
 )
 _NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?")
+_SPECIAL_IN_CSV = re.compile('[,;"]|^ *[=+@-]')
 _UNSAFE = {"Cc", "Cs", "Zl", "Zp"}
 _DIRECTION_MARKS = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 
@@ -40,13 +41,13 @@ def quoted(text: str) -> str:
 
 def csv_cell(text: str) -> str:
     """A CSV cell. What a spreadsheet would run as a formula gets an apostrophe in front."""
+    if text.isprintable() and not _SPECIAL_IN_CSV.search(text):
+        return text
     bare = text.lstrip()
     if len(bare) > 1 and bare[0] in "=+-@" and not _NUMBER.fullmatch(bare):
         text = "'" + text
-    text = "".join(
-        part if part in ("\n", "\r", "\t") else visible(part)
-        for part in re.split("([\n\r\t])", text)
-    )
+    if not text.isprintable():  # a quoted cell may hold line breaks and tabs
+        text = "".join(each if each in "\n\r\t" else visible(each) for each in text)
     return '"' + text.replace('"', '""') + '"' if re.search('[,;"\t\r\n]', text) else text
 
 

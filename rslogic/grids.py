@@ -13,6 +13,7 @@ from rslogic.escaping import csv_cell, latex, quoted, visible
 
 SCHEMA = 1
 _ROWS_FOR_WIDTHS = 1000
+_ROWS_AT_ONCE = 4096
 _WIDEST_PADDING = 60
 
 
@@ -45,6 +46,8 @@ class Grid:
 
 def shown(cell: Any) -> str:
     """A cell for people."""
+    if isinstance(cell, str):
+        return cell
     if cell is None:
         return "-"
     if isinstance(cell, bool):
@@ -76,19 +79,39 @@ def partial_mark(format: str, status: str) -> str:
     return to_json({"status": status}) + "\n" if format == "jsonl" else f"# partial: {status}\n"
 
 
+def _spelled(rows: Iterable[Sequence[Any]], spell: Callable[[Any], str]) -> Iterator[Sequence[str]]:
+    """The rows with each cell spelled: by columns, since a column repeats few values."""
+
+    def of_column(cells: tuple[Any, ...]) -> Iterable[str]:
+        types = set(map(type, cells))
+        if types == {int}:
+            return map(str, cells)
+        if types in ({str}, {float}):  # in a mixed column, True and 1 would be one key
+            return map({cell: spell(cell) for cell in set(cells)}.__getitem__, cells)
+        return map(spell, cells)
+
+    rows = iter(rows)
+    while some := list(islice(rows, _ROWS_AT_ONCE)):
+        yield from zip(*map(of_column, zip(*some, strict=True)), strict=True)
+
+
+def _readable(cell: Any) -> str:
+    return visible(shown(cell))
+
+
 def _text(grid: Grid) -> Iterator[str]:
     yield from (visible(line) + "\n" for line in grid.summary)
     rows = iter(grid.rows)
     first = list(islice(rows, _ROWS_FOR_WIDTHS))
     if not first:
         return
-    texts = [[visible(shown(cell)) for cell in row] for row in (grid.columns, *first)]
+    texts = [tuple(map(_readable, grid.columns)), *_spelled(first, _readable)]
     layout = "  ".join(
         f"{{:{'>' if right else '<'}{min(max(map(len, column)), _WIDEST_PADDING)}}}"
         for column, right in zip(zip(*texts, strict=True), _numeric(first), strict=True)
     )
     yield "\n" * bool(grid.summary)
-    for row in chain(texts, ([visible(shown(cell)) for cell in row] for row in rows)):
+    for row in chain(texts, _spelled(rows, _readable)):
         yield layout.format(*row).rstrip() + "\n"
 
 
@@ -101,6 +124,8 @@ def _numeric(rows: Sequence[Sequence[Any]]) -> list[bool]:
 
 def _csv(grid: Grid) -> Iterator[str]:
     def written(cell: Any) -> str:
+        if isinstance(cell, str):
+            return csv_cell(cell)
         if cell is None:
             return ""
         if isinstance(cell, bool):
@@ -109,8 +134,8 @@ def _csv(grid: Grid) -> Iterator[str]:
             return str(cell if isinstance(cell, int) else float(cell))
         return csv_cell(shown(cell))
 
-    for row in chain([grid.columns], grid.rows):
-        yield ",".join(map(written, row)) + "\n"
+    for row in chain([map(written, grid.columns)], _spelled(grid.rows, written)):
+        yield ",".join(row) + "\n"
     yield partial_mark("csv", grid.status)
 
 
@@ -120,8 +145,8 @@ def _latex(grid: Grid) -> Iterator[str]:
     first = list(islice(rows, _ROWS_FOR_WIDTHS))
     right = _numeric(first) or [False] * len(grid.columns)
     yield latex_opening(grid.columns, "".join("r" if each else "l" for each in right))
-    for row in chain(first, rows):
-        yield " & ".join(latex(shown(cell)) for cell in row) + " \\\\\n"
+    for row in _spelled(chain(first, rows), lambda cell: latex(shown(cell))):
+        yield " & ".join(row) + " \\\\\n"
     yield latex_closing(len(grid.columns), grid.status)
 
 

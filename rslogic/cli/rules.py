@@ -1,9 +1,8 @@
 """`rslogic rules`."""
 
-from dataclasses import replace
 from typing import Any, Literal
 
-from rslogic.cli.options import File, Missing, Reading, Searching, split_names
+from rslogic.cli.options import File, Missing, Reading, Searching
 from rslogic.cli.output import SHOWN, Output, exit_code
 from rslogic.cli.terminal import note
 from rslogic.errors import OptionError
@@ -63,17 +62,8 @@ def rules(
         note(f"kept {len(found):,} of {counted(count, 'rule')}, which match the same rows")
     if output.chosen not in ("json", "jsonl"):
         return output.show(found.to_grid())
-    saved = {**found.vocabulary.reading, **_cell_options(reading)}
-    found = replace(found, vocabulary=replace(found.vocabulary, reading=saved))
     output.write(found.lines(output.chosen))
     return exit_code(found.status)
-
-
-def _cell_options(reading: Reading) -> dict[str, Any]:
-    """Those of the given options that say what a cell's text means."""
-    marks = None if reading.na is None else split_names(reading.na)
-    given = {"na": marks, "case": reading.case, "decimal": reading.decimal}
-    return {name: value for name, value in given.items() if value is not None}
 
 
 def _show(explanation: Explanation, output: Output) -> int:

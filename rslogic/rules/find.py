@@ -168,4 +168,4 @@ def _reading(table: DecisionTable) -> dict[str, Any]:
     reading: dict[str, Any] = {} if marks == set(MISSING_MARKS) else {"na": sorted(marks)}
     if any(len({text.casefold() for text in each}) < len(each) for each in texts):
         reading["case"] = "keep"
-    return reading
+    return reading | (table.source.cell_options if table.source else {})

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
 
@@ -28,6 +29,7 @@ class Source:
     header: bool = True
     title_lines: tuple[int, ...] = ()  # skipped above the header, numbered from 1
     missing: dict[str, int] = field(default_factory=dict)  # cells by mark
+    cell_options: dict[str, Any] = field(default_factory=dict)  # na, case and decimal, if given
     dropped_columns: tuple[str, ...] = ()
     dropped_rows: tuple[int, ...] = ()  # for want of a decision; positions from 0 in the file
 

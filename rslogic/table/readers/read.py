@@ -93,6 +93,13 @@ def read_table(
     options = Options(header, _check_delimiter(delimiter), decimal, sheet, marks)
     try:
         raw, source = _read_raw(path, format, encoding, options)
+        words = {sign: word for word, sign in _DECIMALS.items()}
+        given = {
+            "na": None if marks is None else sorted(marks),
+            "case": case,
+            "decimal": words.get(decimal or ""),
+        }
+        source = replace(source, cell_options={k: v for k, v in given.items() if v is not None})
         return _build(raw, source, decision, drop, case, drop_undecided)
     except (InputError, TooLargeError) as error:
         raise type(error)(f"{name_of(path)}: {error}") from None
