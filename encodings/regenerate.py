@@ -10,7 +10,6 @@ from rslogic.encoding.kinds import KINDS
 from rslogic.logic import sets
 from rslogic.logic.graph_engines import normal_form
 from rslogic.relations.relation import relation_of
-from rslogic.rules import explain_rules
 
 CATALOGUE = Path(__file__).parent
 
@@ -43,7 +42,7 @@ def reducts(kind: str, folder: Path) -> Files:
 
 def rules(method: str, folder: Path) -> Files:
     table, (number, conclusion) = table_in(folder), SEEDS[method]
-    derivations = explain_rules(table, number - 1, method=method).derivations
+    derivations = rs.explain_rules(table, number - 1, method=method).derivations
     [clauses] = [each.absorbed for each in derivations if each.decisions == conclusion]
     every_rule = sorted(f"{rule}\n" for rule in rs.find_rules(table, method=method))
     cnf = rs.Cnf.from_clauses(clauses, table.attributes)

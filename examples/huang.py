@@ -11,7 +11,6 @@ import sys
 import zhang
 
 import rslogic as rs
-from rslogic.rules import explain_rules
 
 SHOWN = 10
 
@@ -30,7 +29,7 @@ def main(path=None):
     print("the same as NetworkX's maximal cliques:", list(blocks.rows()) == list(cliques.rows()))
 
     print("\nHow the first block gives its rules:")
-    print(*explain_rules(table, 0, method="credible").lines(SHOWN), sep="")
+    print(*rs.explain_rules(table, 0, method="credible").lines(SHOWN), sep="")
 
     rules = rs.find_rules(table, method="credible")
     print(rules)

@@ -6,7 +6,6 @@ The sources are cited in docs/definitions.md.
 """
 
 import rslogic as rs
-from rslogic.rules import explain_rules
 
 TABLE = rs.DecisionTable.from_rows(
     [
@@ -29,7 +28,7 @@ def main():
     # Rows 6 and 7 repeat the conditions of rows 5 and 3. For row 2 the note misprints the rule
     # b = 1 & c = 0 as a = 1 & c = 0; its final list is right.
     for row in (1, 2, 4, 8, 5, 3):
-        print(f"\n{explain_rules(TABLE, row - 1, method='minimal')}")
+        print(f"\n{rs.explain_rules(TABLE, row - 1, method='minimal')}")
 
     rules = rs.find_rules(TABLE, method="minimal")
     print(f"\n{rules}", *rules, sep="\n")
