@@ -47,9 +47,11 @@ class Report(Outcome):
 
     def _repr_html_(self) -> str:
         """In a frame, so that the page's style and the notebook's leave each other alone."""
+        # Without a base, a link to a section would load the notebook's own address in the frame.
+        page = self.html.replace("<head>", '<head><base href="about:srcdoc">', 1)
         return (
             '<iframe title="rslogic report" sandbox="allow-scripts allow-downloads" '
-            f'style="width: 100%; height: 48em; border: 0" srcdoc="{escape(self.html)}"></iframe>'
+            f'style="width: 100%; height: 48em; border: 0" srcdoc="{escape(page)}"></iframe>'
         )
 
 

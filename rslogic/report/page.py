@@ -72,6 +72,8 @@ def _parts(found: Findings) -> dict[str, Any]:
     statuses["frequency"] = "complete" if _is_whole(found, frequency) else statuses["reducts"]
     return {
         "statuses": statuses,
+        "cut_short": [part for part, status in statuses.items() if status != "complete"],
+        "shortest_size": _shortest_size(found),
         "frequency": frequency,
         "frequency_restricted": restricted,
         "frequency_grid": None if frequency is None else _frequency_grid(frequency),
@@ -104,6 +106,14 @@ def _is_whole(found: Findings, frequency: Counts | None) -> bool:
     return (
         frequency is not None and frequency.complete and (frequency is found.counts or whole_list)
     )
+
+
+def _shortest_size(found: Findings) -> str:
+    """An unfinished count may have met smaller reducts than any that were kept."""
+    least, best = found.optimum
+    seen = [] if found.counts is None else list(found.counts.by_size)
+    most = min(seen if best is None else [*seen, len(best)], default=None)
+    return "unknown" if most is None else str(most) if most == least else f"{least} to {most}"
 
 
 def _column_grid(found: Findings) -> Grid | None:

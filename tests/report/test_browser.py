@@ -80,3 +80,18 @@ def test_a_click_sorts_and_another_reverses(browser, report):
     click(3)
     assert (conclusions := each(browser, "#rules td:nth-child(3)")) == sorted(conclusions)
     assert each(browser, "#rules th[aria-sort]") == ["then"]
+
+
+def test_in_a_notebook_frame_links_stay_on_the_page(browser, report, tmp_path):
+    path, page = tmp_path / "notebook.html", browser.current_window_handle
+    path.write_text('<meta charset="utf-8">' + report._repr_html_(), encoding="utf-8")
+    browser.switch_to.new_window("tab")
+    try:
+        browser.get(path.as_uri())
+        browser.switch_to.frame(0)
+        browser.find_element("link text", "Strongest rules").click()
+        assert each(browser, ":target", "e.id") == ["rules"]
+        assert len(each(browser, "#rules th button")) == 7
+    finally:
+        browser.close()
+        browser.switch_to.window(page)
