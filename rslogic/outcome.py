@@ -1,7 +1,8 @@
 """What every search result shares: a status, and a first line that shows it."""
 
 import os
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from rslogic.errors import TooLargeError
 
@@ -21,10 +22,28 @@ class Subject:
     noun: str
     kind: str | None = None
     missing: str | None = None
+    only: Mapping[str, object] = field(default_factory=dict, hash=False)
+    """The filters that were asked for. A result is complete within them, so it must name them."""
+
+    def narrowed(self, **filters: object) -> "Subject":
+        given = {name: value for name, value in filters.items() if value is not None}
+        return replace(self, only={**self.only, **given})
 
     @property
     def choices(self) -> str:
-        return f" (missing: {self.missing})" if self.missing else ""
+        named = {"missing": self.missing, **self.only} if self.missing else self.only
+        listed = "; ".join(f"{name}: {value}" for name, value in named.items())
+        return f" ({listed})" if listed else ""
+
+    @property
+    def facts(self) -> dict[str, object]:
+        """The choices, as keys of a JSON object."""
+        facts = {"kind": self.kind, "missing": self.missing, "only": dict(self.only) or None}
+        return {
+            name: value
+            for name, value in facts.items()
+            if value or (self.kind and name == "missing")
+        }
 
     def headline(self, count: int, status: str) -> str:
         return f"{count:,} {self.noun}{'s' * (count != 1)}{self.choices}, {_ENDINGS[status]}"

@@ -68,7 +68,10 @@ class Run:
         jobs: int | None = None,
         executor: Any = None,
         progress: bool | Callable[[Progress], None] | None = None,
+        **others: object,
     ) -> None:
+        if others:
+            raise OptionError(f"this call takes no keyword {next(iter(others))!r}")
         if timeout is not None and not (isinstance(timeout, Real) and float(timeout) >= 0):
             raise OptionError(f"timeout must be a number of seconds, 0 or more, not {timeout!r}")
         if executor is not None and not hasattr(executor, "submit"):

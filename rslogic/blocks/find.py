@@ -24,6 +24,7 @@ def find_blocks(
     """
     run = Run(**options)
     search = _Search(table, missing, run)
+    search.subject = search.subject.narrowed(max_size=run.max_size)
     with run.partial():
         for batch in search.batches():
             if run.max_size is not None:

@@ -91,5 +91,5 @@ def _grid(found: Blocks, facts: dict[str, Any], output: Output) -> Grid:
     else:
         columns.append(table.decision)
         rows = ([*start(each), shares(each)] for each in found)
-    facts = {"missing": found.missing, "count": len(found), **facts}
+    facts = {**found.subject.facts, "count": len(found), **facts}
     return Grid(columns, rows, [repr(found)], facts, "blocks", found.status, len(found))

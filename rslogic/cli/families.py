@@ -70,11 +70,12 @@ def _write_family(family: Stream | Implicants, facts: Facts, output: Output) -> 
 
 
 def _summary(outcome: Outcome, count: int, facts: dict[str, Any]) -> _Summary:
-    lines = [outcome.subject.headline(count, outcome.status)]
+    lines = [visible(outcome.subject.headline(count, outcome.status))]
     for name, value in facts.items():
         text = "not known" if value is None else "empty" if value == () else shown(value)
-        lines.append(visible(f"{name.replace('_', ' ')}: {text}"))
-    choices = {"kind": outcome.kind, "missing": outcome.missing} if outcome.kind else {}
+        label = "core of all" if name == "core" and outcome.subject.only else name.replace("_", " ")
+        lines.append(visible(f"{label}: {text}"))
+    choices = outcome.subject.facts
     return _Summary(lines, choices | {"status": outcome.status, "count": count} | facts)
 
 

@@ -12,7 +12,7 @@ from rslogic.cli.terminal import note, show_progress
 from rslogic.errors import OptionError
 from rslogic.run import Effort, Options, Run
 from rslogic.table import DECLARED, DecisionTable, read_cuts, read_table
-from rslogic.table.source import counted
+from rslogic.table.source import counted, listed
 
 File = Annotated[str, Parameter(allow_leading_hyphen=False, help="The file; - is standard input.")]
 Kind = Annotated[
@@ -79,6 +79,8 @@ class Reading:
             )
             cuts = counted(sum(map(len, table.cuts.values())), "cut")
             note(f"discretised {counted(len(table.cuts), 'column')} with {cuts}")
+            if uncut := [repr(name) for name, points in table.cuts.items() if not points]:
+                note(f"note: no cut was made in {listed(uncut)}, so all its numbers are now alike")
         for each in table.notes():
             note(f"note: {each}")
         return table
@@ -101,9 +103,11 @@ class Reading:
             case=self.case,
             drop_undecided=self.drop_undecided,
         )
-        size = f"{counted(len(table), 'row')}, {counted(len(table.attributes), 'attribute')}"
-        role = "no decision" if table.decision is None else f"decision {table.decision!r}"
-        note(f"read {size}, {role} ({table.source and table.source.summary()})")
+        columns = counted(len(table.attributes), "column")
+        if table.decision is not None:
+            columns = f"{counted(len(table.attributes), 'attribute')}, decision {table.decision!r}"
+        how = table.source and table.source.summary()
+        note(f"read {counted(len(table), 'row')}, {columns} ({how})")
         return table
 
     def method(self) -> Any:

@@ -46,7 +46,7 @@ def reducts(
             return _shortest(reduction, costs, count, output)
         if count:
             return write_counts(reduction.count(), {"core": reduction.core}, output)
-        family = reduction.stream().collect() if sorted else reduction.stream()
+        family = reduction.collect() if sorted else reduction.stream()
         return write_family(family, lambda: {"core": reduction.core}, output)
 
 
@@ -83,7 +83,7 @@ def core(
     with searching.options() as options:
         reduction = Reduction(table, kind, missing, None, Run(**options))
         names = reduction.find_core()
-    subject = reduction.subject
+    subject = reduction.criterion.subject
     facts = {"kind": subject.kind, "missing": subject.missing, "core": names}
     if output.chosen == "text":
         size = counted(len(names), "attribute") if names else "empty"

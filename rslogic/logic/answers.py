@@ -21,6 +21,9 @@ Names = tuple[str, ...]
 class Implicants(Outcome, Sequence[Names]):
     """Tuples of names, by size and then in column order. They stay packed until looked at."""
 
+    core: Names | None = None
+    """Of reducts: the table's core, whatever the filters; None if it was not reached."""
+
     def __init__(self, packed: Words, names: Sequence[str], subject: Subject, status: str) -> None:
         self._found = packed
         self.names = tuple(names)

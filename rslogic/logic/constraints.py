@@ -34,6 +34,11 @@ def read_constraint(where: Any, names: Sequence[str]) -> Formula | None:
     return _from_sympy(where, names, 0)
 
 
+def as_text(where: Any) -> str | None:
+    """The constraint as a result's heading names it."""
+    return None if where is None else " ".join(str(where).split())
+
+
 def _named(name: str, names: Sequence[str]) -> Formula:
     if name not in names:
         raise unknown("attribute in the constraint:", name, names)

@@ -6,14 +6,12 @@ from typing import Any, Unpack
 from rslogic.logic import counting, listing
 from rslogic.logic.answers import Counts, Implicants, Stream
 from rslogic.logic.cnf import Cnf
-from rslogic.logic.constraints import read_constraint
+from rslogic.logic.constraints import as_text, read_constraint
 from rslogic.logic.costs import Costs
 from rslogic.logic.optimum import Optimiser, Primes, Shortest
 from rslogic.logic.problem import Problem
 from rslogic.outcome import Subject
 from rslogic.run import Options, Run
-
-SUBJECT = Subject("prime implicant")
 
 
 def prime_implicants(cnf: Cnf, *, where: Any = None, **options: Unpack[Options]) -> Implicants:
@@ -29,7 +27,7 @@ def iter_implicants(cnf: Cnf, *, where: Any = None, **options: Unpack[Options]) 
     """The same as a stream, in constant memory and any order."""
     run, constraint = Run(**options), read_constraint(where, cnf.variables)
     problem = Problem.single(len(cnf.variables), cnf.packed, where=constraint)
-    return Stream(listing.batches(problem, run), cnf.variables, SUBJECT, run)
+    return Stream(listing.batches(problem, run), cnf.variables, _subject(where, run), run)
 
 
 def shortest_implicants(
@@ -43,7 +41,7 @@ def shortest_implicants(
     run, constraint = Run(**options), read_constraint(where, cnf.variables)
     prices = Costs(costs, cnf.variables)
     problem = Problem.single(len(cnf.variables), cnf.packed, where=constraint, costs=prices.rounded)
-    optimiser = Optimiser(cnf.variables, prices, SUBJECT, run)
+    optimiser = Optimiser(cnf.variables, prices, _subject(where, run), run)
     with run.partial():
         optimiser.start(Primes(problem, run))
         optimiser.finish()
@@ -54,4 +52,8 @@ def count_implicants(cnf: Cnf, *, where: Any = None, **options: Unpack[Options])
     """How many prime implicants there are, exactly, without listing them."""
     run, constraint = Run(**options), read_constraint(where, cnf.variables)
     tally = counting.count(Problem.single(len(cnf.variables), cnf.packed, where=constraint), run)
-    return Counts(tally, cnf.variables, SUBJECT, run.status)
+    return Counts(tally, cnf.variables, _subject(where, run), run.status)
+
+
+def _subject(where: Any, run: Run) -> Subject:
+    return Subject("prime implicant").narrowed(max_size=run.max_size, where=as_text(where))

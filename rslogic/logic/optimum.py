@@ -6,6 +6,7 @@ a run that is cut short has both a proven bound and a good answer.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from itertools import count
 from typing import Any, Protocol
@@ -80,7 +81,7 @@ class Optimiser:
     def __init__(self, names: Sequence[str], costs: Costs, subject: Subject, run: Run) -> None:
         self.names, self.costs, self.run = names, costs, run
         adjective = "shortest" if costs.by_size else "cheapest"
-        self.subject = Subject(f"{adjective} {subject.noun}", subject.kind, subject.missing)
+        self.subject = replace(subject, noun=f"{adjective} {subject.noun}")
         self._beyond = sum(costs.weights) + 1
         self.lower, self.upper = 0, self._beyond
         self.best = sets.no_sets(len(names))

@@ -21,7 +21,7 @@ def find_reducts(
     A reduct is a set of attributes that keeps what all of them keep, while no proper subset does.
     `where` is a Boolean formula over attributes, as text or from sympy, that each must satisfy.
     """
-    return iter_reducts(table, kind=kind, missing=missing, where=where, **options).collect()
+    return Reduction(table, kind, missing, where, Run(**options)).collect()
 
 
 def iter_reducts(

@@ -8,9 +8,9 @@ import numpy as np
 
 from rslogic.encoding.criterion import Criterion, Table
 from rslogic.logic import counting, sets
-from rslogic.logic.answers import Counts, Names, Stream
+from rslogic.logic.answers import Counts, Implicants, Names, Stream
 from rslogic.logic.cnf import Cnf
-from rslogic.logic.constraints import read_constraint
+from rslogic.logic.constraints import as_text, read_constraint
 from rslogic.logic.costs import Costs
 from rslogic.logic.engines import check_engine
 from rslogic.logic.optimum import Family, Optimiser, Primes, Shortest
@@ -27,12 +27,18 @@ class Reduction:
     def __init__(self, table: Table, kind: str | None, missing: str, where: Any, run: Run) -> None:
         check_engine(run)
         self.criterion = Criterion(table, kind, missing, run)
-        self.names, self.subject, self.run = self.criterion.names, self.criterion.subject, run
+        self.names, self.run = self.criterion.names, run
         self.where = read_constraint(where, self.names)
+        self.subject = self.criterion.subject.narrowed(max_size=run.max_size, where=as_text(where))
         self.core: Names | None = None
 
     def stream(self) -> Stream:
         return Stream(self._batches(), self.names, self.subject, self.run)
+
+    def collect(self) -> Implicants:
+        found = self.stream().collect()
+        found.core = self.core
+        return found
 
     def count(self) -> Counts:
         tally = counting.Tally(Counter(), Counter())
@@ -49,7 +55,9 @@ class Reduction:
         with self.run.partial():
             optimiser.start(self.family(few=True, costs=prices.rounded))
             optimiser.finish()
-        return optimiser.result()
+        found = optimiser.result()
+        found.core = self.core
+        return found
 
     def find_core(self) -> Names:
         self.run.limit = self.run.max_size = None

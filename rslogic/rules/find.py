@@ -87,6 +87,9 @@ class Induction:
             max(1, bisect_left(range(rows + 1), least, key=lambda count: count / rows)),
             _share("min_confidence", min_confidence),
         )
+        shares = {"min_support": least, "min_confidence": self.thresholds.confidence}
+        self.only: dict[str, object] = {} if run.max_size is None else {"max_size": run.max_size}
+        self.only |= {name: share for name, share in shares.items() if share}
         sizes = np.bincount(self.relation.labels, minlength=len(table.target.values))
         self.blank = Vocabulary(
             table.attributes,
@@ -140,7 +143,7 @@ class Induction:
 
     def _rule_set(self, words: Vocabulary, rules: Packed) -> RuleSet:
         rules = rules.take(rules.strongest_first())
-        return RuleSet(words, rules, self.method, self.run.status, self.table)
+        return RuleSet(words, rules, self.method, self.run.status, self.table, self.only)
 
 
 def _has_labels(column: Column) -> bool:

@@ -1,7 +1,7 @@
 """Rules as users get them: a sequence that stays packed until a rule is looked at."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import chain
@@ -42,9 +42,11 @@ class RuleSet(Outcome, Sequence[Rule]):
     status: str
     table: DecisionTable | None = None
     """The table that the rules came from. It is not saved with them."""
+    only: Mapping[str, object] = field(default_factory=dict)
+    """How these were picked from all of the method's rules."""
 
     def __post_init__(self) -> None:
-        self.subject = subject_of(self.method, self.vocabulary.missing)
+        self.subject = subject_of(self.method, self.vocabulary.missing).narrowed(**self.only)
 
     @property
     def attributes(self) -> tuple[str, ...]:
@@ -107,7 +109,8 @@ class RuleSet(Outcome, Sequence[Rule]):
             which = np.arange(*index.indices(len(self)))
         else:
             which = np.arange(len(self))[index if len(index) else slice(0)]
-        return replace(self, packed=self.packed.take(which))
+        only = {"picked_from": len(self), **self.only} if len(which) != len(self) else self.only
+        return replace(self, packed=self.packed.take(which), only=only)
 
     def __iter__(self) -> Iterator[Rule]:
         return chain.from_iterable(map(self._rules, self.packed.in_chunks()))
@@ -198,7 +201,9 @@ class RuleSet(Outcome, Sequence[Rule]):
         """The rules as text, csv, latex, jsonl, or the json that `load_rules` reads."""
         check_choice("format", format, ("text", "csv", "latex", "json", "jsonl"))
         if format == "json":
-            return saving.document(self.vocabulary, self.packed, self.method, self.status)
+            return saving.document(
+                self.vocabulary, self.packed, self.method, self.status, self.only
+            )
         if format == "jsonl":
             return saving.json_lines(self.vocabulary, self.packed, self.status)
         return self.to_grid().lines(format)
@@ -221,4 +226,5 @@ def _rows_of(words: Vocabulary, rules: Packed, at: int, table: DecisionTable) ->
 
 def load_rules(path: File) -> RuleSet:
     """The rules that `RuleSet.save` or `rslogic rules -o FILE.json` wrote."""
-    return RuleSet(*saving.read(path))
+    words, packed, method, status, only = saving.read(path)
+    return RuleSet(words, packed, method, status, only=only)

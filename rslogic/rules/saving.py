@@ -2,7 +2,7 @@
 
 import json
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, get_args
 
@@ -20,10 +20,13 @@ from rslogic.table.column import identity
 
 FORMAT, VERSION = "rslogic rules", 1
 
+_FILTERS = {"max_size", "min_support", "min_confidence", "picked_from"}
 _RULE = object()  # stands for a rule that has been packed
 
 
-def document(words: Vocabulary, rules: Packed, method: str, status: str) -> Iterator[str]:
+def document(
+    words: Vocabulary, rules: Packed, method: str, status: str, only: Mapping[str, object]
+) -> Iterator[str]:
     used = rules.compacted(len(words.conditions))[1].tolist()
     mentioned = {words.attributes[words.conditions[each][0]] for each in used}
     head = {
@@ -33,6 +36,7 @@ def document(words: Vocabulary, rules: Packed, method: str, status: str) -> Iter
         "method": method,
         "missing": words.missing,
         "status": status,
+        "only": dict(only),
         "count": rules.number,
         "attributes": words.attributes,
         "decision": words.decision,
@@ -73,8 +77,8 @@ def _records(words: Vocabulary, rules: Packed) -> Iterator[str]:
             yield f'{{"conditions": {{{", ".join(own)}}}, {endings[key]}'
 
 
-def read(path: File) -> tuple[Vocabulary, Packed, str, str]:
-    """A file's vocabulary, rules, method and status."""
+def read(path: File) -> tuple[Vocabulary, Packed, str, str, dict[str, object]]:
+    """A file's vocabulary, rules, method, status and filters."""
     try:
         reader = _Reader()
         head = json.loads(to_utf8(load(path), None)[0], object_hook=reader.take)
@@ -87,7 +91,9 @@ def read(path: File) -> tuple[Vocabulary, Packed, str, str]:
             )
         _require(isinstance(head.get("method"), str), "no method is named")
         _require(head.get("status") in get_args(Status), "the status is unknown")
-        return *reader.finish(head), head["method"], head["status"]
+        only = head.get("only")
+        _require(isinstance(only, dict) and only.keys() <= _FILTERS, "the filters are unknown")
+        return *reader.finish(head), head["method"], head["status"], head["only"]
     except (InputError, TooLargeError) as error:
         raise type(error)(f"{name_of(path)}: {error}") from None
     except (ValueError, RecursionError) as error:

@@ -151,3 +151,22 @@ def test_a_timeout_covers_building_the_clauses():
     for ask in rs.find_core, rs.encode:
         with pytest.raises(rs.OutOfTimeError):
             ask(table, timeout=0)
+
+
+def test_a_filtered_result_names_its_filters(tmp_path):
+    table = build(parse("000>n 101>y 011>y"))
+    found = rs.find_reducts(table, max_size=1, where="c | a")
+    assert (
+        str(found)
+        == "1 generalized reduct (missing: tolerance; max_size: 1; where: c | a), complete"
+    )
+    assert "max_size: 1" in repr(rs.count_implicants(rs.encode(table), max_size=1))
+    assert "max_size: 1" in repr(rs.find_blocks(table, max_size=1))
+    rs.find_rules(table, min_support=0.3).cover().save(tmp_path / "rules.json")
+    assert set(rs.load_rules(tmp_path / "rules.json").only) == {"min_support", "picked_from"}
+
+
+def test_the_result_knows_the_core():
+    assert rs.find_reducts(build(parse("00>n 10>y 11>y")), limit=0).core == ("a",)
+    with pytest.raises(rs.OptionError, match="no keyword 'method'"):
+        rs.find_reducts(build(parse("0>n")), method="eiqbar")
