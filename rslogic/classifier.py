@@ -58,7 +58,7 @@ class Recipe:
 
     Attributes:
         method: "sampled", or a method of `find_rules`.
-        missing: Left out: "value" for "sampled", else "tolerance".
+        missing: Left out: "value", which predicts best; for "credible", "tolerance".
         discretize: A method or the cuts, as for `discretize`, or None. "auto" leaves the numbers
             to "sampled" and "mlem2", and cuts them into `bins` for the exact methods.
         limit: The most rules; for "sampled", the number of draws. Left out, it is still bounded.
@@ -80,13 +80,14 @@ class Recipe:
         check_choice("method", self.method, ("sampled", *METHODS))
         whole_number("max_size", self.max_size, 0)
         whole_number("limit", self.limit, 1, 10**7 if self.method == "sampled" else inf)
-        whole_number("seed", self.seed, 0)
+        if whole_number("seed", self.seed, 0) is None:
+            raise OptionError("seed must be a whole number, not None")
         if self.method == "sampled" and self.approximation != "lower":
             raise OptionError("approximation is for the method 'mlem2'")
 
     @property
     def semantics(self) -> str:
-        usual = "value" if self.method == "sampled" else "tolerance"
+        usual = "tolerance" if self.method == "credible" else "value"
         return usual if self.missing is None else self.missing
 
     def learn(self, table: DecisionTable, run: Run) -> Classifier:

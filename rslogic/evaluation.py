@@ -164,7 +164,9 @@ def evaluate(
 def stratified_folds(table: DecisionTable, folds: int, seed: int) -> Ints:
     """Each row's fold. The folds' sizes differ by one at most, and so do their rows of a class."""
     labels = decision_of(table).codes
-    if (whole_number("folds", folds, 2) or 0) not in range(2, len(table) + 1):
+    if whole_number("folds", folds, 2) is None:
+        raise OptionError("folds must be a whole number, not None")
+    if folds > len(table):
         way_out = f"use --folds {len(table)} or fewer" if len(table) > 1 else "add rows"
         raise OptionError(f"{folds} folds are too many for {counted(len(table), 'row')}; {way_out}")
     shuffled = np.random.default_rng(seed).permutation(len(table))

@@ -33,7 +33,7 @@ def evaluate(
         folds: How many stratified folds.
         seed: Settles the folds and the sampled rules.
         method: sampled draws minimal rules at random; the others are those of rslogic rules.
-        missing: What a missing cell means. Default: value for sampled, else tolerance.
+        missing: What a missing cell means. Default: value; for credible, tolerance.
         max_size: Only rules of at most this many conditions.
         min_support: Only rules that at least this share of all rows support, from 0 to 1.
         min_confidence: Only rules that are right on at least this share of their rows.

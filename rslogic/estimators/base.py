@@ -46,11 +46,14 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         """X as a frame or an array, and the names of its columns."""
         check_is_fitted(self)
         X = _checked(X)
-        if hasattr(self, "feature_names_in_") and _is_frame(X):
-            names = [each.name for each in frame_series(X)]
-            if all(isinstance(name, str) for name in names):
-                return X, names
+        names = [each.name for each in frame_series(X)] if _is_frame(X) else [None]
+        is_named = all(isinstance(name, str) for name in names)
+        if is_named and hasattr(self, "feature_names_in_"):
+            return X, list(map(str, names))
         validate_data(self, X, reset=False, skip_check_array=True)
+        if is_named:
+            renamed = dict(zip(map(str, names), self._names(), strict=True))
+            X = nw.from_native(X).rename(renamed).to_native()
         return X, self._names()
 
 
@@ -63,10 +66,13 @@ def _checked(X: Any) -> Any:
         if 0 in X.shape:
             raise InputError(f"X needs a row and a column at least, and has the shape {X.shape}")
         return X
-    # Left to itself, numpy turns the numbers and gaps of a list into text if one cell is text.
-    if isinstance(X, list | tuple) and np.asarray(X).dtype.kind in "SU":
-        X = np.array(X, object)
-    return check_array(X, dtype=None, ensure_all_finite=False)
+    return check_array(_as_typed(X), dtype=None, ensure_all_finite=False)
+
+
+def _as_typed(cells: Any) -> Any:
+    """Left to itself, numpy turns the numbers and gaps of a list into text if one cell is text."""
+    has_text = isinstance(cells, list | tuple) and np.asarray(cells).dtype.kind in "SU"
+    return np.array(cells, object) if has_text else cells
 
 
 def columns_of(X: Any, names: list[str]) -> tuple[Column, ...]:
@@ -92,7 +98,7 @@ def _target(y: Any, taken: list[str]) -> Column:
     name = name if isinstance(name, str) and name else "class"
     while name in taken:
         name += "_"
-    labels = column_or_1d(y, warn=True)
+    labels = column_or_1d(_as_typed(y), warn=True)
     column = _column(name, labels)
     if column.missing:
         row = int(np.argmax(column.codes < 0))

@@ -1,9 +1,10 @@
 """Cross-validated accuracy of the default classifier, beside a tree and a forest.
 
-python -m tests.benchmarks.accuracy [--tuning]
+python -m tests.benchmarks.accuracy [--tuning] [--seed N]
 """
 
 import sys
+from argparse import ArgumentParser
 from statistics import mean
 
 import numpy as np
@@ -36,7 +37,7 @@ IDS = {
     "sponge": ["Name"],
     "zoo": ["animal"],
 }
-FOLDS, SEED, MARGIN = 10, 0, 2
+FOLDS, MARGIN = 10, 2
 
 
 def read(name):
@@ -56,14 +57,14 @@ def one_hot(table):
     return np.hstack(blocks)
 
 
-def accuracies(table):
+def accuracies(table, seed):
     """Of the rules, the tree and the forest, in percent, on the same folds."""
-    y, folds = table.target.codes, PredefinedSplit(stratified_folds(table, FOLDS, SEED))
+    y, folds = table.target.codes, PredefinedSplit(stratified_folds(table, FOLDS, seed))
     numbers = one_hot(table)
     entrants = [
-        (RuleClassifier(), table.to_frame().iloc[:, :-1]),
-        (DecisionTreeClassifier(random_state=SEED), numbers),
-        (RandomForestClassifier(random_state=SEED), numbers),
+        (RuleClassifier(random_state=seed), table.to_frame().iloc[:, :-1]),
+        (DecisionTreeClassifier(random_state=seed), numbers),
+        (RandomForestClassifier(random_state=seed), numbers),
     ]
     return [100 * (cross_val_predict(model, X, y, cv=folds) == y).mean() for model, X in entrants]
 
@@ -73,12 +74,12 @@ def show(name, cells):
     print(f"{name:<28}" + "".join(f"{text:>13}" for text in texts), flush=True)
 
 
-def against_trees(names):
-    print(f"\nAccuracy in percent; {FOLDS} stratified folds, seed {SEED}")
+def against_trees(names, seed):
+    print(f"\nAccuracy in percent; {FOLDS} stratified folds, seed {seed}")
     show("table", ["rules", "tree", "forest"])
     results = []
     for name in names.split():
-        results.append(accuracies(read(name)))
+        results.append(accuracies(read(name), seed))
         show(name, results[-1])
     rules, tree, forest = map(mean, zip(*results, strict=True))
     show("mean", [rules, tree, forest])
@@ -86,12 +87,15 @@ def against_trees(names):
     print(f"rules less tree: {rules - tree:+.1f} points; {MARGIN} {verdict}")
 
 
-def credible_against_mlem2():
-    print("\nThe same folds; missing: tolerance")
+def credible_against_mlem2(seed):
+    print("\nThe same folds; missing: tolerance, but for mlem2 value")
     recipes = {
-        "credible": Recipe(method="credible", seed=SEED),
-        "mlem2": Recipe(method="mlem2", seed=SEED),
-        "mlem2 upper": Recipe(method="mlem2", approximation="upper", seed=SEED),
+        "credible": Recipe(method="credible", seed=seed),
+        "mlem2": Recipe(method="mlem2", missing="tolerance", seed=seed),
+        "mlem2 upper": Recipe(
+            method="mlem2", missing="tolerance", approximation="upper", seed=seed
+        ),
+        "mlem2 value": Recipe(method="mlem2", missing="value", seed=seed),
     }
     show("table", [*recipes, "majority"])
     for name in INCOMPLETE.split():
@@ -101,13 +105,17 @@ def credible_against_mlem2():
 
 
 def main():
+    parser = ArgumentParser()
+    parser.add_argument("--tuning", action="store_true")
+    parser.add_argument("--seed", type=int, default=0)
+    given = parser.parse_args()
     if not DATA.is_dir():
         sys.exit("this benchmark needs the public tables")
-    if "--tuning" in sys.argv:
-        against_trees(TUNING)
+    if given.tuning:
+        against_trees(TUNING, given.seed)
     else:
-        against_trees(FIGURE)
-        credible_against_mlem2()
+        against_trees(FIGURE, given.seed)
+        credible_against_mlem2(given.seed)
 
 
 if __name__ == "__main__":
