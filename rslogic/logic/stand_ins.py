@@ -78,8 +78,8 @@ def find_stand_ins(reducts: Implicants) -> StandIns:
     """Count, for each two attributes, the reducts in which one can take the other's place.
 
     b stands in for a in a reduct R if R without a and with b is in the list too. An exchange keeps
-    the size, so the reducts up to a `max_size` give exact figures for those sizes; of a partial list
-    the counts are lower bounds, and the shares may be off either way. Only attributes in some but
+    the size, so the reducts up to a `max_size` give exact figures for those sizes; in a partial
+    list, counts are lower bounds and shares may be off either way. Only attributes in some but
     not all reducts take part, and of those the commonest `MOST_ATTRIBUTES`.
     """
     if not isinstance(reducts, Implicants):

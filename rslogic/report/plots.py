@@ -1,6 +1,6 @@
 """The report's pictures. Each draws on `ax`, or on a new pyplot figure, and returns the axes.
 
-A picture may travel without its caption, so a partial result says so in the picture itself.
+A picture may travel without its caption, so a partial or filtered result says so in the picture.
 """
 
 from collections.abc import Iterable, Sequence
@@ -235,10 +235,11 @@ def _hatching(result: Outcome) -> dict[str, Any]:
 
 
 def _marked(ax: "Axes", result: Outcome, meaning: str) -> "Axes":
-    if not result.complete:
-        mark(ax, f"partial ({result.status}): {meaning}")
+    filters = [f"{name}: {_label(str(value))}" for name, value in result.subject.only.items()]
+    if words := [f"partial ({result.status}): {meaning}"] * (not result.complete) + filters:
+        mark(ax, "; ".join(words))
     return ax
 
 
 def mark(ax: "Axes", words: str) -> None:
-    ax.set_title(words, loc="right", color=AMBER, fontsize="small", fontweight="bold")
+    ax.set_title(words, loc="right", color=AMBER, fontsize="small", fontweight="bold", **_AS_TEXT)

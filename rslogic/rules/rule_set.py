@@ -10,6 +10,7 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from rslogic import notebook
 from rslogic.errors import OptionError, check_choice, import_extra
 from rslogic.grids import Grid
 from rslogic.logic.sets import Ints
@@ -142,6 +143,10 @@ class RuleSet(Outcome, Sequence[Rule]):
 
     def __repr__(self) -> str:
         return self.subject.headline(len(self), self.status)
+
+    def _repr_html_(self) -> str:
+        start = self[: notebook.ROWS_SHOWN].to_grid()
+        return notebook.listing(self, start.columns, start.rows, len(self))
 
     def without_table(self) -> "RuleSet":
         """The same rules, to pickle or pass on without the rows that they came from."""

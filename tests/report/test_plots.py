@@ -52,6 +52,12 @@ def test_a_partial_result_is_marked_in_the_picture(plot, limit):
     assert ax.get_title("right").startswith("partial") == (limit is not None)
 
 
+@pytest.mark.parametrize("plot", OF_REDUCTS)
+def test_a_filter_is_named_in_the_picture(plot):
+    ax = plot(rs.find_reducts(odd_table(), max_size=2), ax=bare_axes())
+    assert ax.get_title("right") == "max_size: 2"
+
+
 def test_counts_beyond_a_float():
     cnf = rs.Cnf.from_clauses([[f"{side}{at}" for side in "abc"] for at in range(700)])
     counts = rs.count_implicants(cnf)
