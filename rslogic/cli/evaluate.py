@@ -1,6 +1,8 @@
 """`rslogic evaluate`."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
 
 from rslogic import evaluation
 from rslogic.classifier import Recipe
@@ -8,6 +10,8 @@ from rslogic.cli.options import File, Missing, Reading, Working
 from rslogic.cli.output import Output
 from rslogic.cli.rules import Method
 from rslogic.cli.terminal import note
+
+_MISSING = "What a missing cell means. Default: value; for credible, tolerance."
 
 
 def evaluate(
@@ -17,7 +21,7 @@ def evaluate(
     folds: int = 10,
     seed: int = 0,
     method: Literal["sampled", Method] = "sampled",
-    missing: Missing | None = None,
+    missing: Annotated[Missing | None, Parameter(help=_MISSING)] = None,
     max_size: int | None = None,
     min_support: float = 0,
     min_confidence: float = 0,
@@ -33,7 +37,6 @@ def evaluate(
         folds: How many stratified folds.
         seed: Settles the folds and the sampled rules.
         method: sampled draws minimal rules at random; the others are those of rslogic rules.
-        missing: What a missing cell means. Default: value; for credible, tolerance.
         max_size: Only rules of at most this many conditions.
         min_support: Only rules that at least this share of all rows support, from 0 to 1.
         min_confidence: Only rules that are right on at least this share of their rows.

@@ -22,6 +22,7 @@ class ReductSelector(SelectorMixin, TableEstimator):  # type: ignore[misc]
 
     Args:
         method: A heuristic of `rslogic.greedy_reduct`, or "shortest" for a proven optimum.
+            "auto" is "relation" for generalized reducts, and "johnson" for the other kinds.
         costs: With `where`, for "shortest", as in `rslogic.shortest_reducts`.
         discretize: How numbers are binned for the search. "auto" gives `bins` of equal frequency,
             and None compares the numbers themselves.
@@ -32,7 +33,7 @@ class ReductSelector(SelectorMixin, TableEstimator):  # type: ignore[misc]
 
     def __init__(
         self,
-        method: str = "johnson",
+        method: str = "auto",
         *,
         kind: str | None = None,
         missing: str = "tolerance",
@@ -54,7 +55,7 @@ class ReductSelector(SelectorMixin, TableEstimator):  # type: ignore[misc]
         self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        check_choice("method", self.method, ("shortest", *METHODS))
+        check_choice("method", self.method, ("auto", "shortest", *METHODS))
         if self.method != "shortest" and not (self.costs is None and self.where is None):
             raise OptionError("costs and where need the method 'shortest'")
         table = self._training_table(X, y)
@@ -64,6 +65,9 @@ class ReductSelector(SelectorMixin, TableEstimator):  # type: ignore[misc]
 
     def _reduct(self, table: DecisionTable) -> tuple[str, ...]:
         options = {"kind": self.kind, "missing": self.missing, **self._effort()}
+        if self.method == "auto":  # johnson needs every clause, and a wide table has millions
+            by_rows = table.target is not None and self.kind in (None, "generalized")
+            return greedy_reduct(table, "relation" if by_rows else "johnson", **options).attributes
         if self.method != "shortest":
             return greedy_reduct(table, self.method, **options).attributes
         found = shortest_reducts(table, costs=self.costs, where=self.where, limit=1, **options)
@@ -72,9 +76,7 @@ class ReductSelector(SelectorMixin, TableEstimator):  # type: ignore[misc]
         if found.optimal:
             return tuple(found[0])
         if found.status == "timeout":
-            raise OutOfTimeError(
-                "no reduct was proven shortest in time; allow more, or use johnson"
-            )
+            raise OutOfTimeError("no reduct was proven shortest in time; allow more, or use 'auto'")
         raise OptionError(f"no reduct satisfies {self.where!r}")
 
     def _get_support_mask(self) -> Bools:

@@ -6,16 +6,18 @@ import pandas as pd
 import polars as pl
 import pyarrow as pa
 import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
 from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.utils import estimator_checks
 
 import rslogic as rs
-from rslogic import classifier, heuristics
+from rslogic import classifier, heuristics, reference
 from rslogic.estimators import Discretizer, ReductSelector, RuleClassifier
 from rslogic.evaluation import evaluate
-from tests.strategies import build, parse
+from tests.strategies import build, named, parse, tables
 from tests.test_classifier import mixed
 
 METHODS = ["sampled", "minimal", "credible", "mlem2"]
@@ -200,6 +202,14 @@ def test_a_bins_number_does_not_depend_on_the_other_rows():
 def test_parity_needs_all_its_bits(method):
     bits = np.array(list(product([0, 1], repeat=3)))
     assert np.array_equal(ReductSelector(method).fit_transform(bits, bits.sum(axis=1) % 2), bits)
+
+
+@given(tables(), st.sampled_from([None, *reference.KINDS]), st.sampled_from(["auto", "shortest"]))
+def test_the_selection_is_a_reduct_of_its_kind(naive, kind, method):
+    assume((kind, method) != ("distribution", "auto"))  # with gaps it may have no CNF
+    X, y = split(build(naive))
+    model = ReductSelector(method, kind=kind).fit(X, None if kind == "information" else y)
+    assert model.reduct_ in named(reference.reducts(naive, kind or "generalized"))
 
 
 def test_measurements_are_binned_for_the_search_but_passed_on_whole():
