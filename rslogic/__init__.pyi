@@ -35,6 +35,8 @@ from .logic.implicants import iter_implicants as iter_implicants
 from .logic.implicants import prime_implicants as prime_implicants
 from .logic.implicants import shortest_implicants as shortest_implicants
 from .logic.optimum import Shortest as Shortest
+from .logic.stand_ins import StandIns as StandIns
+from .logic.stand_ins import find_stand_ins as find_stand_ins
 from .measures import Measures as Measures
 from .measures import measure as measure
 from .measures import measure_stepwise as measure_stepwise
@@ -48,6 +50,13 @@ from .reducts.shortest import shortest_reducts as shortest_reducts
 from .reducts.verify import Verdict as Verdict
 from .reducts.verify import verify_reduct as verify_reduct
 from .reducts.verify import verify_reducts as verify_reducts
+from .report import Report as Report
+from .report import make_report as make_report
+from .report import plot_frequency as plot_frequency
+from .report import plot_heuristics as plot_heuristics
+from .report import plot_measures as plot_measures
+from .report import plot_sizes as plot_sizes
+from .report import plot_stand_ins as plot_stand_ins
 from .rules import Explanation as Explanation
 from .rules import Predictions as Predictions
 from .rules import Rule as Rule
@@ -56,6 +65,7 @@ from .rules import explain_rules as explain_rules
 from .rules import find_rules as find_rules
 from .rules import load_rules as load_rules
 from .rules import predict as predict
+from .rules.strongest import strongest_rules as strongest_rules
 from .run import Progress as Progress
 from .table import DecisionTable as DecisionTable
 from .table import Interval as Interval

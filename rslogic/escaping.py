@@ -12,6 +12,7 @@ _LATEX = str.maketrans(
         "^": r"\textasciicircum{}",
         "<": r"\textless{}",
         ">": r"\textgreater{}",
+        '"': r'\texttt{"}',
         "|": r"\textbar{}",
     }
 )

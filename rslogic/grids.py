@@ -108,14 +108,14 @@ def _text(grid: Grid) -> Iterator[str]:
     texts = [tuple(map(_readable, grid.columns)), *_spelled(first, _readable)]
     layout = "  ".join(
         f"{{:{'>' if right else '<'}{min(max(map(len, column)), _WIDEST_PADDING)}}}"
-        for column, right in zip(zip(*texts, strict=True), _numeric(first), strict=True)
+        for column, right in zip(zip(*texts, strict=True), numeric_columns(first), strict=True)
     )
     yield "\n" * bool(grid.summary)
     for row in chain(texts, _spelled(rows, _readable)):
         yield layout.format(*row).rstrip() + "\n"
 
 
-def _numeric(rows: Sequence[Sequence[Any]]) -> list[bool]:
+def numeric_columns(rows: Sequence[Sequence[Any]]) -> list[bool]:
     def is_number(cell: Any) -> bool:
         return cell is None or (isinstance(cell, int | float | Fraction) and type(cell) is not bool)
 
@@ -143,7 +143,7 @@ def _latex(grid: Grid) -> Iterator[str]:
     yield from (f"% {visible(line)}\n" for line in grid.summary)
     rows = iter(grid.rows)
     first = list(islice(rows, _ROWS_FOR_WIDTHS))
-    right = _numeric(first) or [False] * len(grid.columns)
+    right = numeric_columns(first) or [False] * len(grid.columns)
     yield latex_opening(grid.columns, "".join("r" if each else "l" for each in right))
     for row in _spelled(chain(first, rows), lambda cell: latex(shown(cell))):
         yield " & ".join(row) + " \\\\\n"

@@ -15,8 +15,6 @@ from rslogic.logic.sets import Ints
 from rslogic.relations.classes import ClassCounts, class_counts, is_equivalence
 from rslogic.relations.relation import Codes, Relation
 from rslogic.run import Effort, Run
-from rslogic.table import DecisionTable
-from rslogic.table.roles import locate
 
 
 @dataclass(frozen=True)
@@ -94,12 +92,7 @@ def _chosen(
 ) -> tuple[Relation, list[int]]:
     relation = Criterion(table, "information", missing, run).relation
     wanted = relation.names if attributes is None else attributes
-    if isinstance(table, DecisionTable):
-        positions = table.positions(wanted)
-    else:
-        names = [wanted] if isinstance(wanted, str) else list(wanted)
-        positions = locate(names, relation.names, by_number=False)
-    return relation, list(dict.fromkeys(positions))
+    return relation, list(dict.fromkeys(table.positions(wanted)))
 
 
 class Rows(NamedTuple):

@@ -117,6 +117,15 @@ class Run:
             self.status = "limit"
         return room
 
+    def keepable(self, answers: int, per_second: int) -> int:
+        """How many answers to keep, if so many can be put in order and written in a second.
+
+        All, unless the run was cut short: it must then end within a moment and a tenth of its time.
+        """
+        if self.status not in ("timeout", "interrupted"):
+            return answers
+        return min(answers, int(per_second * (0.2 + 0.1 * self.seconds)))
+
     def stop(self, status: Status) -> None:
         self.status = status
         raise Stopped

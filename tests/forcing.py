@@ -23,7 +23,14 @@ def tiny_steps():
     """The smallest slices, buffers and stacks; threads at once; and splitting before comparing."""
     with pytest.MonkeyPatch.context() as patch:
         for module, values in {
-            search: {"FIRST_WORK": 0, "MOST_WORK": 0, "MOST_LEAF_WORDS": 1, "MOST_LEVELS": 1},
+            search: {
+                "FIRST_WORK": 0,
+                "MOST_WORK": 0,
+                "MOST_LEAF_WORDS": 1,
+                "MOST_LEVELS": 3,
+                "ARENA_WORDS": 0,
+                "ARENA_LISTS": 3,
+            },
             tasks: {"ALONE_SECONDS": -1},
             absorption: {"WORK": 1, "ABSORBERS": 3},
             classes: {"PAIRS_PER_ROW": 0.6, "MOST_ENTRIES": 2},

@@ -14,6 +14,8 @@ from rslogic.relations.relation import relation_of
 from rslogic.run import Options, Run
 from rslogic.table import DecisionTable
 
+_BLOCKS_A_SECOND = 30_000  # sorted and written
+
 
 def find_blocks(
     table: DecisionTable, *, missing: str = "tolerance", **options: Unpack[Options]
@@ -74,5 +76,7 @@ class _Search:
         self.sizes += sizes.data
 
     def blocks(self, status: str) -> Blocks:
-        found = Lists.of(np.frombuffer(self.members, np.int32), np.frombuffer(self.sizes, np.int64))
+        sizes = np.frombuffer(self.sizes, np.int64)
+        sizes = sizes[: self.run.keepable(len(sizes), _BLOCKS_A_SECOND)]
+        found = Lists.of(np.frombuffer(self.members, np.int32)[: sizes.sum()], sizes)
         return Blocks(self.table, self.relation.rows, self.form, found, self.subject, status)

@@ -17,7 +17,7 @@ from rslogic.table.roles import repeated, tidy
 
 
 def read_sets(path: str, names: Sequence[str]) -> list[list[str]]:
-    """Sets as `rslogic reducts` writes them in text, JSON, JSON lines or CSV; or typed, one a line."""
+    """Sets typed one a line, or as `rslogic reducts` writes them in any format but LaTeX."""
     with _naming(path):
         text = lines_of(to_utf8(load(path), None)[0]).read()
         numbered = [(at, line.strip()) for at, line in enumerate(text.split("\n"), 1)]
@@ -72,7 +72,7 @@ def _from_json(text: str) -> list[list[str]]:
 
 
 def read_costs(path: str) -> dict[str, Any]:
-    """Costs from JSON, as {"age": 0.5}, or from a table of two columns, with or without a header."""
+    """Costs from JSON, as {"age": 0.5}, or from a table with or without a header."""
     with _naming(path):
         content = to_utf8(load(path), None)[0]
         if content.lstrip()[:1] == b"{":
@@ -84,7 +84,7 @@ def read_costs(path: str) -> dict[str, Any]:
             pairs = _cost_rows(content)
         if twice := repeated(tidy(name) for name, _ in pairs):
             raise InputError(f"{twice[0]!r} is given more than one cost")
-        return {tidy(name): cost for name, cost in pairs}
+        return {tidy(name): value_key(c) if isinstance(c, str) else c for name, c in pairs}
 
 
 def _cost_rows(content: bytes) -> list[tuple[str, Any]]:
@@ -92,12 +92,18 @@ def _cost_rows(content: bytes) -> list[tuple[str, Any]]:
         options: dict[str, Any] = {"decision": None, "case": "keep", "na": [], "format": "csv"}
         return read_table(io.StringIO(content.decode()), header=header, **options).rows()
 
+    def has_number(cells: Sequence[Any]) -> bool:
+        return any(is_number(value_key(cell)) for cell in cells)
+
     found = rows(header=False)
-    if len(found[0]) != 2:
-        raise InputError("costs are two columns, a name and a number")
-    if found[1:] and not is_number(value_key(found[0][1])):
-        found = rows(header=True)
-    return [(str(name), value_key(cost)) for name, cost in found]
+    columns = list(zip(*(found if has_number(found[0]) else rows(header=True)), strict=True))
+    numeric = [column for column in columns if has_number(column)]
+    if len(columns) == len(numeric) == 2:  # the attributes are named by numbers
+        numeric = numeric[1:]
+    if len(numeric) != 1 or len(columns) < 2:
+        raise InputError("costs are a column of names and one column of numbers")
+    names = next(column for column in columns if column is not numeric[0])
+    return list(zip(map(str, names), numeric[0], strict=True))
 
 
 @contextmanager

@@ -8,9 +8,10 @@ from typing import Annotated, Any, Literal, cast
 
 from cyclopts import Parameter
 
+from rslogic.budget import Budget
 from rslogic.cli.terminal import note, show_progress
 from rslogic.errors import OptionError
-from rslogic.run import Effort, Options, Run
+from rslogic.run import Effort, Options
 from rslogic.table import DECLARED, DecisionTable, read_cuts, read_table
 from rslogic.table.source import counted, listed
 
@@ -132,12 +133,11 @@ class Working:
     jobs: int | None = None
 
     def __post_init__(self) -> None:
-        self._clock = Run(timeout=self.timeout, jobs=self.jobs)
+        self._budget = Budget(Effort(timeout=self.timeout, jobs=self.jobs))
 
     def effort(self) -> Effort:
         """The keywords for the library. One time-out serves the whole command, reading included."""
-        left = None if self.timeout is None else max(0, self.timeout - self._clock.seconds)
-        return Effort(timeout=left, jobs=self.jobs, progress=show_progress())
+        return self._budget.share() | Effort(progress=show_progress())
 
 
 @Parameter(name="*", group="Searching")

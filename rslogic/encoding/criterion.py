@@ -29,6 +29,8 @@ class System(Protocol):
     def objects(self) -> Sequence[Hashable]:
         """What users call each row of the relation."""
 
+    def positions(self, names: str | Iterable[str]) -> list[int]: ...
+
     def relation(self) -> Relation: ...
 
 

@@ -20,7 +20,8 @@ MOST_WORK = 1 << 24
 MOST_LEAF_WORDS = 1 << 16
 MOST_LEVELS = 64
 _ANSWER_WORK = 64  # a listed answer counts as work too, which keeps batches small
-ARENA_LISTS = 6  # the arena holds this many copies of the largest formula
+ARENA_WORDS = 1 << 21
+ARENA_LISTS = 6  # however large the formula, the arena holds this many copies of it
 
 
 def solve(
@@ -105,6 +106,9 @@ def _new_stack(variables: int, words: int, clauses: int) -> Stack:
     levels = min(MOST_LEVELS, variables) + 4
     chosen, candidates, branches, scratch = np.zeros((4, levels, words), np.uint64)
     lists, size, cost = np.zeros((3, levels), np.int64)
-    arena = np.empty((words, ARENA_LISTS * (clauses + 2 * LANES) + 64 * LANES), np.uint64)
+    room = clauses + 2 * LANES
+    arena = np.empty(
+        (words, max(ARENA_LISTS * room, min(levels * room, ARENA_WORDS // words))), np.uint64
+    )
     edges = np.empty((levels, min(variables, clauses) + 4), np.int64)
     return Stack(arena, edges, lists, chosen, candidates, branches, size, cost, scratch)

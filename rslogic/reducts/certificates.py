@@ -18,7 +18,6 @@ from rslogic.logic.answers import Names
 from rslogic.logic.cnf import Cnf
 from rslogic.reducts.verify import row_label, shown_row
 from rslogic.run import Effort, Run
-from rslogic.table.roles import locate
 from rslogic.writing import PathLike, replacing
 
 _EXPLANATION = """\
@@ -73,9 +72,7 @@ def certify_complete(
     If there is another, nothing is written and it is returned.
     """
     criterion = Criterion(table, kind, missing, Run(**effort))
-    opposite = [
-        [-at - 1 for at in locate(each, criterion.names, by_number=False)] for each in reducts
-    ]
+    opposite = [[-at - 1 for at in table.positions(each)] for each in reducts]
     claim = f"every reduct holds one of {len(opposite):,} listed sets, so there is no other."
     words = "of each listed set, some attribute is false"
     return _certify(table, criterion, opposite, claim, words, Path(folder))

@@ -18,7 +18,6 @@ from rslogic.reducts.by_size import ReductsBySize
 from rslogic.reducts.reduction import Reduction
 from rslogic.run import Options, Run
 from rslogic.table import DecisionTable
-from rslogic.table.roles import locate
 
 Pair = tuple[Hashable, Hashable]
 
@@ -122,9 +121,7 @@ class _Judge:
     def positions(self, attributes: Iterable[str]) -> list[int]:
         if not isinstance(attributes, Iterable):
             raise OptionError(f"expected the names of attributes, not {attributes!r}")
-        if isinstance(self.table, DecisionTable):
-            return sorted(set(self.table.positions(attributes)))
-        return sorted(set(locate(attributes, self.names, by_number=False)))
+        return sorted(set(self.table.positions(attributes)))
 
     def named(self, positions: Iterable[int]) -> Names:
         return tuple(self.names[each] for each in positions)

@@ -25,6 +25,7 @@ MOST_PILOT_BATCHES = 8
 SURPLUS = 30  # times the limit
 MOST_SURPLUS = 1 << 20
 
+_RULES_A_SECOND = 250_000  # sorted and written
 _WAYS_OUT = "ask for fewer (max_size, min_support, limit), or use the method 'mlem2'"
 
 
@@ -93,6 +94,8 @@ class Search:
         """The rules, with only the conditions that they use."""
         run, offsets = self.run, self.harvest.offsets
         rules = self.found.take_all()
+        if (keep := run.keepable(rules.number, _RULES_A_SECOND)) < rules.number:
+            rules = rules.take(np.sort(np.argpartition(-rules.right, keep)[:keep]))
         if run.limit is not None and rules.number > run.limit:
             rules = rules.take(self._within(run.limit, rules))
         rules, used = rules.compacted(offsets[-1])
@@ -111,4 +114,4 @@ class Search:
         last = rules.strongest_first()
         last = last[last >= self.settled]
         turns = in_proportion(rules.conclusions[last], np.bincount(self.harvest.seeds.conclusions))
-        return np.concatenate([np.arange(self.settled), last[turns]])[:limit]
+        return np.concatenate([np.arange(min(self.settled, rules.number)), last[turns]])[:limit]

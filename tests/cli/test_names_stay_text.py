@@ -15,6 +15,7 @@ ALL = ",".join(f'"{name}"' for name in ODD_NAMES)
 
 # In odd.csv the names are the attributes and the classes; in core.csv each is in the only reduct.
 LINES = [
+    "evaluate predict.csv --folds 2",
     "reducts odd.csv",
     "reducts odd.csv --shortest",
     "reducts core.csv --count",
@@ -82,7 +83,13 @@ def from_csv(text):
 
 def from_latex(text):
     """What the table prints. Outside the known escapes, no sign that LaTeX acts on may be left."""
-    signs = {r"\textless{}": "<", r"\textgreater{}": ">", "{[}": "[", "{]}": "]"}
+    signs = {
+        r"\textless{}": "<",
+        r"\textgreater{}": ">",
+        "{[}": "[",
+        "{]}": "]",
+        r'\texttt{"}': '"',
+    }
     signs |= {"\\" + sign: sign for sign in "&%$#_{}"}
     escapes = re.compile("|".join(map(re.escape, signs)))
     printed, columns = [], None
@@ -137,4 +144,4 @@ def test_names_stay_text_in_the_report(command, folder, table, pictures):
 
 
 def test_no_command_is_left_out():
-    assert {line.split()[0] for line in LINES} | {"report", "evaluate"} == set(COMMANDS)
+    assert {line.split()[0] for line in LINES} | {"report"} == set(COMMANDS)

@@ -83,7 +83,9 @@ def test_names_stay_text(command, awkward, tmp_path):
 
     assert json.loads(written("json"))["reducts"] == [NAMES]
     assert next(csv.reader(written("csv").splitlines()))[:4] == [*NAMES[:3], "'=1+1"]
-    assert r'\textless{}script\textgreater{}, a\_b \& 100\%, "{[}low, high{]}"' in written("latex")
+    assert r'\textless{}script\textgreater{}, a\_b \& 100\%, \texttt{"}{[}low, high{]}' in written(
+        "latex"
+    )
     for format in "text", "csv":
         (tmp_path / "sets").write_text(written(format))
         assert command("verify", awkward, "--reducts", tmp_path / "sets").code == 0
@@ -112,6 +114,8 @@ def test_core(command, flu):
     "content",
     [
         '{"temperature": 9, "cough": 0.5, "nausea": 0}',
+        '{"temperature": "9", "cough": 0.5, "nausea": 0}',
+        "cost,name,note\n9,temperature,slow\n0.5,cough,\n0,nausea,free\n",
         "name,cost\ntemperature,9\ncough,0.5\nnausea,0\n",
         "temperature;9\r\ncough;0,5\r\nnausea;0\r\n",
     ],
@@ -172,7 +176,7 @@ def test_certificates(command, flu, tmp_path):
         (["reducts", "FLU", "--limit", "-3"], "limit"),
         (["reducts", "FLU", "--engine", "z3"], "engine"),
         (["reducts", "FLU", "--where", "cough &"], "constraint"),
-        (["reducts", "FLU", "--costs", "FLU"], "two columns"),
+        (["reducts", "FLU", "--costs", "FLU"], "one column of numbers"),
         (["reducts", "FLU", "-o", "FLU"], "replace the input"),
         (["reducts", "FLU", "-o", "no/such/folder/x"], "no such folder"),
         (["reducts", "FLU", "--no-decision", "--kind", "metric"], "need a decision"),
