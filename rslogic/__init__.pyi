@@ -6,6 +6,8 @@ from .approximations import representatives as representatives
 from .blocks import Block as Block
 from .blocks import Blocks as Blocks
 from .blocks import find_blocks as find_blocks
+from .classifier import Recipe as Recipe
+from .classifier import learn as learn
 from .coverings import Covering as Covering
 from .coverings.files import read_system as read_system
 from .coverings.multivalued import system_from_table as system_from_table
@@ -20,6 +22,8 @@ from .errors import OptionError as OptionError
 from .errors import OutOfTimeError as OutOfTimeError
 from .errors import RslogicError as RslogicError
 from .errors import TooLargeError as TooLargeError
+from .evaluation import Evaluation as Evaluation
+from .evaluation import evaluate as evaluate
 from .heuristics import Comparison as Comparison
 from .heuristics import MassFunction as MassFunction
 from .heuristics import Selection as Selection

@@ -68,6 +68,10 @@ def tally_of(family: Iterable[Words], variables: int, run: Run) -> Tally:
 
 def _count_part(part: Part, tally: Tally, run: Run) -> None:
     weights = [len(twins) for twins in part.twins]
+    run.check()
+    if len(weights) == 1 and run.max_size is None and part.clauses.all():  # one clause
+        tally.by_size[1], tally.by_variable = weights[0], Counter(part.twins[0])
+        return
     problem = Problem.single(len(weights), part.clauses, max_size=run.max_size, only_counted=True)
     by_size, by_class = np.zeros(len(weights) + 1, object), np.zeros(len(weights), object)
     try:

@@ -27,10 +27,14 @@ ARENA_LISTS = 6  # however large the formula, the arena holds this many copies o
 def solve(
     problems: Iterable[Callable[[], Problem]], digest: Digest[Value], run: Run
 ) -> Iterator[Value]:
-    return spread((partial(_start, make, digest) for make in problems), run, remote=True)
+    # A short first slice gives threads their share, and a limit its answers, the sooner.
+    work = MOST_WORK if run.jobs == 1 and run.limit is None else FIRST_WORK
+    return spread((partial(_start, make, digest, work) for make in problems), run, remote=True)
 
 
-def _start(make: Callable[[], Problem], digest: Digest[Value]) -> tuple[Value, list[Task[Value]]]:
+def _start(
+    make: Callable[[], Problem], digest: Digest[Value], work: int
+) -> tuple[Value, list[Task[Value]]]:
     problem = make()
     if problem.where is None:
         everything = sets.from_flags(np.ones((1, problem.variables), np.bool_))
@@ -42,7 +46,7 @@ def _start(make: Callable[[], Problem], digest: Digest[Value]) -> tuple[Value, l
         np.tile(forced, (problem.formulas, 1)),
         np.tile(allowed, (problem.formulas, 1)),
     )
-    return _Slice(problem, cubes, digest, FIRST_WORK if problem.formulas == 1 else MOST_WORK)()
+    return _Slice(problem, cubes, digest, work if problem.formulas == 1 else MOST_WORK)()
 
 
 @dataclass
