@@ -9,9 +9,6 @@ import sys
 from pathlib import Path
 
 import rslogic as rs
-from rslogic.classifier import Recipe
-from rslogic.evaluation import evaluate
-from rslogic.report import make_report
 
 DATA = Path(__file__).with_name("germination.csv")
 
@@ -56,7 +53,7 @@ def cross_validate(measured):
     # Each fold learns its own cuts from the raw numbers. Cuts or a reduct chosen on all the rows
     # would have seen the rows held out, and flatter the result.
     for method in ("generalized", "credible", "mlem2", "sampled"):
-        result = evaluate(measured, Recipe(method=method, seed=0), folds=5)
+        result = rs.evaluate(measured, rs.Recipe(method=method, seed=0), folds=5)
         print(result)
     print(f"always guessing the larger class: {result.majority:.4f}")
 
@@ -73,7 +70,7 @@ def main(report="germination.html"):
     explain(table)
     print("\n# Cross-validation")
     cross_validate(measured)
-    make_report(table, title="Germination trial").save(report)
+    rs.make_report(table, title="Germination trial").save(report)
     print(f"\nwrote {report}")
 
 

@@ -6,8 +6,6 @@ from .approximations import representatives as representatives
 from .blocks import Block as Block
 from .blocks import Blocks as Blocks
 from .blocks import find_blocks as find_blocks
-from .classifier import Recipe as Recipe
-from .classifier import learn as learn
 from .coverings import Covering as Covering
 from .coverings.files import read_system as read_system
 from .coverings.multivalued import system_from_table as system_from_table
@@ -30,6 +28,8 @@ from .heuristics import Selection as Selection
 from .heuristics import compare_heuristics as compare_heuristics
 from .heuristics import greedy_reduct as greedy_reduct
 from .heuristics import mass_functions as mass_functions
+from .learning import Recipe as Recipe
+from .learning import learn as learn
 from .logic.answers import Counts as Counts
 from .logic.answers import Implicants as Implicants
 from .logic.answers import Stream as Stream

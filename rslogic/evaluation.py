@@ -7,11 +7,11 @@ from typing import Any, NamedTuple, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from rslogic.classifier import Recipe, decision_of
 from rslogic.errors import OptionError, TooLargeError
 from rslogic.grids import Grid, shown
+from rslogic.learning import Recipe, decision_of
 from rslogic.logic.sets import Ints
-from rslogic.rules import MATCHES
+from rslogic.rules import MATCHES, predict
 from rslogic.run import Effort, Run, whole_number
 from rslogic.table import DecisionTable, apply_cuts, match_codes, value_to_json
 from rslogic.table.column import Column
@@ -150,13 +150,13 @@ def evaluate(
     rule_counts, limited = [], 0
     with run.whole():
         for held_out in (fold == at for at in range(folds)):
-            classifier = recipe.learn(table.take(~held_out), run)
+            rules = recipe.learn(table.take(~held_out), run)
             # Values that differ by case are two in this table, whichever of them a fold has seen.
-            made = classifier.predict(table.take(held_out), case="keep", jobs=run.jobs)
+            made = predict(rules, table.take(held_out), case="keep", jobs=run.jobs)
             guesses = Column(target.name, made.codes.astype(np.int32), made.classes)
             predicted[held_out], match[held_out] = match_codes(guesses, target.values), made.match
-            rule_counts.append(len(classifier.rules))
-            limited += not classifier.rules.complete
+            rule_counts.append(len(rules))
+            limited += not rules.complete
     classes, actual = tuple(target.values), target.codes.astype(np.int64)
     return Evaluation(recipe, classes, actual, predicted, match, fold, tuple(rule_counts), limited)
 

@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rslogic as rs
-from rslogic.classifier import Recipe, learn
 from rslogic.evaluation import evaluate, stratified_folds
+from rslogic.learning import Recipe, learn
 from tests.strategies import build, parse
-from tests.test_classifier import mixed
+from tests.test_learning import mixed
 
 
 @given(st.lists(st.integers(0, 3), min_size=5, max_size=40), st.integers(2, 5), st.integers(0, 9))
@@ -33,7 +33,7 @@ def test_each_fold_is_predicted_from_the_others_alone(method, discretize):
     result = evaluate(table, recipe, folds=3)
     for at in range(3):
         rows = result.fold == at
-        made = learn(table.take(~rows), recipe).predict(table.take(rows))
+        made = rs.predict(learn(table.take(~rows), recipe), table.take(rows))
         assert made == [result.classes[code] for code in result.predicted[rows]]
         assert made.match.tolist() == result.match[rows].tolist()
         assert made.accuracy == result.fold_accuracies[at]

@@ -13,7 +13,7 @@ LAYERS = [
     ["cli"],
     ["report", "estimators"],
     ["evaluation"],
-    ["classifier"],
+    ["learning"],
     ["rules", "heuristics", "discretization"],
     ["reducts", "blocks", "measures", "approximations", "description", "coverings"],
     ["encoding"],

@@ -5,11 +5,11 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 from rslogic import evaluation
-from rslogic.classifier import Recipe
 from rslogic.cli.options import File, Missing, Reading, Working
 from rslogic.cli.output import Output
 from rslogic.cli.rules import Method
 from rslogic.cli.terminal import note
+from rslogic.learning import Recipe
 
 _MISSING = "What a missing cell means. Default: value; for credible, tolerance."
 
@@ -20,7 +20,7 @@ def evaluate(
     *,
     folds: int = 10,
     seed: int = 0,
-    method: Literal["sampled", Method] = "sampled",
+    method: Method = "sampled",
     missing: Annotated[Missing | None, Parameter(help=_MISSING)] = None,
     max_size: int | None = None,
     min_support: float = 0,

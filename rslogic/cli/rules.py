@@ -1,18 +1,22 @@
 """`rslogic rules`."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+
+from cyclopts import Parameter
 
 from rslogic.cli.options import File, Missing, Reading, Searching
 from rslogic.cli.output import SHOWN, Output, exit_code
 from rslogic.cli.terminal import note
 from rslogic.errors import OptionError
 from rslogic.grids import Grid
+from rslogic.learning import Recipe, learn
 from rslogic.rules import Explanation, explain_rules, find_rules
 from rslogic.run import whole_number
 from rslogic.table import value_to_json
 from rslogic.table.source import counted
 
-Method = Literal["minimal", "generalized", "certain", "possible", "credible", "mlem2"]
+Method = Literal["minimal", "generalized", "certain", "possible", "credible", "mlem2", "sampled"]
+_MISSING = "What a missing cell means. Default: tolerance; for sampled, value."
 
 
 def rules(
@@ -20,7 +24,7 @@ def rules(
     /,
     *,
     method: Method | None = None,
-    missing: Missing = "tolerance",
+    missing: Annotated[Missing | None, Parameter(help=_MISSING)] = None,
     min_support: float = 0,
     min_confidence: float = 0,
     approximation: Literal["lower", "upper"] = "lower",
@@ -34,6 +38,7 @@ def rules(
 
     Args:
         method: Default: minimal where the relation is an equivalence, else generalized.
+            sampled gives the weighted rules that rslogic evaluate scores.
         min_support: Only rules that at least this share of all rows support, from 0 to 1.
         min_confidence: Only rules that are right on at least this share of their rows.
         approximation: What mlem2 covers: lower for certain rules, upper for possible ones.
@@ -46,6 +51,9 @@ def rules(
         raise OptionError("--explain goes with neither --cover nor --approximation")
     if explain is not None and output.chosen not in ("text", "json"):
         raise OptionError("--explain is written as text or json")
+    if method == "sampled" and (explain is not None or cover):
+        raise OptionError("sampled rules go with neither --explain nor --cover")
+    missing = missing or ("value" if method == "sampled" else "tolerance")
     table = reading.read(file, missing, searching)
     choices: dict[str, Any] = {
         "method": method,
@@ -56,7 +64,12 @@ def rules(
     with searching.options() as options:
         if explain is not None:
             return _show(explain_rules(table, explain - 1, **choices, **options), output)
-        found = find_rules(table, approximation=approximation, **choices, **options)
+        choices["approximation"] = approximation
+        if method == "sampled":
+            recipe = Recipe(**choices, max_size=searching.max_size, limit=searching.limit)
+            found = learn(table, recipe, **searching.effort())
+        else:
+            found = find_rules(table, **choices, **options)
     if cover:
         count, found = len(found), found.cover()
         note(f"kept {len(found):,} of {counted(count, 'rule')}, which match the same rows")

@@ -7,9 +7,9 @@ import numpy as np
 from sklearn.base import ClassifierMixin
 from sklearn.utils import check_random_state
 
-from rslogic.classifier import Binning, Recipe, decision_of, learn
 from rslogic.errors import OptionError
 from rslogic.estimators.base import TableEstimator, columns_of
+from rslogic.learning import Binning, Recipe, decision_of, learn
 from rslogic.rules import Predictions, predict
 from rslogic.rules.packed import Floats
 from rslogic.table import DecisionTable, match_codes
@@ -24,7 +24,6 @@ class RuleClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
 
     Attributes:
         rules_: The RuleSet, strongest first. It holds no training row.
-        weights_: Each rule's weight in the vote.
     """
 
     def __init__(
@@ -65,8 +64,7 @@ class RuleClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         names = Recipe.__dataclass_fields__.keys() - {"seed"}
         recipe = Recipe(seed=int(seed), **{name: getattr(self, name) for name in names})
         table = self._training_table(X, y)
-        classifier = learn(table, recipe, **self._effort())
-        self.rules_, self.weights_ = classifier.rules, classifier.weights
+        self.rules_ = learn(table, recipe, **self._effort())
         target = decision_of(table)
         self.classes_ = np.asarray(y).ravel()[np.unique(target.codes, return_index=True)[1]]
         # A sample of the rows may lack a class.
@@ -80,7 +78,7 @@ class RuleClassifier(ClassifierMixin, TableEstimator):  # type: ignore[misc]
         """The predictions, with each row's votes, kind of match and voting rules."""
         X, names = self._new_rows(X)
         table, jobs = DecisionTable(columns_of(X, names)), self._effort()["jobs"]
-        return predict(self.rules_, table, weights=self.weights_, case=self.case, jobs=jobs)
+        return predict(self.rules_, table, case=self.case, jobs=jobs)
 
     def predict(self, X: Any) -> Any:
         codes = self.explain(X).codes

@@ -45,6 +45,7 @@ class RuleSet(Outcome, Sequence[Rule]):
     """The table that the rules came from. It is not saved with them."""
     only: Mapping[str, object] = field(default_factory=dict)
     """How these were picked from all of the method's rules."""
+    own_weights: Floats | None = None
 
     def __post_init__(self) -> None:
         self.subject = subject_of(self.method, self.vocabulary.missing).narrowed(**self.only)
@@ -89,6 +90,8 @@ class RuleSet(Outcome, Sequence[Rule]):
     @property
     def weights(self) -> Floats:
         """Each rule's weight in a vote, unless `predict` is given others."""
+        if self.own_weights is not None:
+            return self.own_weights
         return default_weights(self.vocabulary, self.packed)
 
     def _measure(self, name: str) -> Floats:
@@ -111,7 +114,8 @@ class RuleSet(Outcome, Sequence[Rule]):
         else:
             which = np.arange(len(self))[index if len(index) else slice(0)]
         only = {"picked_from": len(self), **self.only} if len(which) != len(self) else self.only
-        return replace(self, packed=self.packed.take(which), only=only)
+        weights = None if self.own_weights is None else self.own_weights[which]
+        return replace(self, packed=self.packed.take(which), only=only, own_weights=weights)
 
     def __iter__(self) -> Iterator[Rule]:
         return chain.from_iterable(map(self._rules, self.packed.in_chunks()))
@@ -206,9 +210,8 @@ class RuleSet(Outcome, Sequence[Rule]):
         """The rules as text, csv, latex, jsonl, or the json that `load_rules` reads."""
         check_choice("format", format, ("text", "csv", "latex", "json", "jsonl"))
         if format == "json":
-            return saving.document(
-                self.vocabulary, self.packed, self.method, self.status, self.only
-            )
+            about = saving.About(self.method, self.status, self.only, self.own_weights)
+            return saving.document(self.vocabulary, self.packed, about)
         if format == "jsonl":
             return saving.json_lines(self.vocabulary, self.packed, self.status)
         return self.to_grid().lines(format)
@@ -231,5 +234,5 @@ def _rows_of(words: Vocabulary, rules: Packed, at: int, table: DecisionTable) ->
 
 def load_rules(path: File) -> RuleSet:
     """The rules that `RuleSet.save` or `rslogic rules -o FILE.json` wrote."""
-    words, packed, method, status, only = saving.read(path)
-    return RuleSet(words, packed, method, status, only=only)
+    words, packed, about = saving.read(path)
+    return RuleSet(words, packed, about.method, about.status, None, about.only, about.weights)

@@ -4,7 +4,7 @@ import json
 from array import array
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from rslogic.grids import SCHEMA, partial_mark, to_json
 from rslogic.logic.graph import Lists
 from rslogic.reading import File, load, name_of, to_utf8
 from rslogic.relations.relation import SEMANTICS
-from rslogic.rules.packed import Condition, Packed, Vocabulary, as_lists, measures, spelled
+from rslogic.rules.packed import Condition, Floats, Packed, Vocabulary, as_lists, measures, spelled
 from rslogic.run import Status
 from rslogic.table import Interval, check_cuts, value_from_json, value_to_json
 from rslogic.table.column import identity
@@ -24,19 +24,26 @@ _FILTERS = {"max_size", "min_support", "min_confidence", "picked_from"}
 _RULE = object()  # stands for a rule that has been packed
 
 
-def document(
-    words: Vocabulary, rules: Packed, method: str, status: str, only: Mapping[str, object]
-) -> Iterator[str]:
+class About(NamedTuple):
+    """How the rules were found, and their weights if those are not the default ones."""
+
+    method: str
+    status: str
+    only: Mapping[str, object]
+    weights: Floats | None
+
+
+def document(words: Vocabulary, rules: Packed, about: About) -> Iterator[str]:
     used = rules.compacted(len(words.conditions))[1].tolist()
     mentioned = {words.attributes[words.conditions[each][0]] for each in used}
     head = {
         "schema": SCHEMA,
         "format": FORMAT,
         "version": VERSION,
-        "method": method,
+        "method": about.method,
         "missing": words.missing,
-        "status": status,
-        "only": dict(only),
+        "status": about.status,
+        "only": dict(about.only),
         "count": rules.number,
         "attributes": words.attributes,
         "decision": words.decision,
@@ -45,6 +52,7 @@ def document(
         "cuts": dict(words.cuts),
         "labels": {name: list(each) for name, each in words.labels.items() if name in mentioned},
         "reading": dict(words.reading),
+        "weights": None if about.weights is None else about.weights.tolist(),
     }
     yield to_json(head)[:-1] + ', "rules": ['
     for at, record in enumerate(_records(words, rules)):
@@ -77,8 +85,7 @@ def _records(words: Vocabulary, rules: Packed) -> Iterator[str]:
             yield f'{{"conditions": {{{", ".join(own)}}}, {endings[key]}'
 
 
-def read(path: File) -> tuple[Vocabulary, Packed, str, str, dict[str, object]]:
-    """A file's vocabulary, rules, method, status and filters."""
+def read(path: File) -> tuple[Vocabulary, Packed, About]:
     try:
         reader = _Reader()
         head = json.loads(to_utf8(load(path), None)[0], object_hook=reader.take)
@@ -93,7 +100,9 @@ def read(path: File) -> tuple[Vocabulary, Packed, str, str, dict[str, object]]:
         _require(head.get("status") in get_args(Status), "the status is unknown")
         only = head.get("only")
         _require(isinstance(only, dict) and only.keys() <= _FILTERS, "the filters are unknown")
-        return *reader.finish(head), head["method"], head["status"], head["only"]
+        words, rules = reader.finish(head)
+        weights = _weights(head.get("weights", ""), rules.number)
+        return words, rules, About(head["method"], head["status"], head["only"], weights)
     except (InputError, TooLargeError) as error:
         raise type(error)(f"{name_of(path)}: {error}") from None
     except (ValueError, RecursionError) as error:
@@ -108,6 +117,17 @@ _REMAKE = "write one with: rslogic rules TABLE -o rules.json"
 def _require(holds: object, otherwise: str) -> None:
     if not holds:
         raise InputError(f"the rules file is damaged: {otherwise}; {_REMAKE}")
+
+
+def _weights(given: Any, rules: int) -> Floats | None:
+    if given is None:
+        return None
+    numbers = isinstance(given, list) and {*map(type, given)} <= {int, float}
+    _require(
+        numbers and len(given) == rules and all(0 <= each < 1e300 for each in given),
+        "the weights are not one number for each rule",
+    )
+    return np.array(given, np.float64)
 
 
 def _is_list(data: Any, kind: type) -> bool:

@@ -13,9 +13,9 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.tree import DecisionTreeClassifier
 
 import rslogic as rs
-from rslogic.classifier import Recipe
 from rslogic.estimators import RuleClassifier
 from rslogic.evaluation import evaluate, stratified_folds
+from rslogic.learning import Recipe
 from tests.public import DATA
 
 # Both lists were fixed before any result was seen. FIGURE is every second public table in

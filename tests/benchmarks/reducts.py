@@ -42,7 +42,7 @@ def starting():
     commands = [*RSLOGIC, "reducts", DATA / "zoo.arff"], [sys.executable, "-c", "import numba"]
     ours, numba = (min(run_child(command).seconds for _ in range(10)) for command in commands)
     print(
-        f"\nThe whole command on zoo: {ours:.2f} s, {ours / numba:.2f}x `import numba` (at most 2.5x)"
+        f"\nAll of `reducts zoo` (at most 2.5x): {ours:.2f} s, {ours / numba:.2f}x `import numba`"
     )
 
 

@@ -5,8 +5,8 @@ import sys
 import pytest
 
 import rslogic as rs
-from rslogic.classifier import Recipe
 from rslogic.evaluation import evaluate
+from rslogic.learning import Recipe
 
 
 @pytest.fixture
@@ -92,3 +92,10 @@ def test_only_the_estimators_need_scikit_learn(flu):
     done = subprocess.run([sys.executable, "-c", program, flu], capture_output=True, text=True)
     assert done.stdout.startswith("accuracy")
     assert done.stderr.splitlines()[-1].startswith("rslogic.errors.MissingExtraError: this needs")
+
+
+def test_the_scored_classifier_can_be_saved(command, flu, tmp_path):
+    saved = tmp_path / "rules.json"
+    assert command("rules", flu, "--drop", "patient", "--method", "sampled", "-o", saved).code == 0
+    learnt, loaded = rs.learn(rs.read_table(flu, drop="patient")), rs.load_rules(saved)
+    assert loaded == learnt and loaded.weights.tolist() == learnt.weights.tolist()

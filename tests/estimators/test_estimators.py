@@ -14,11 +14,12 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils import estimator_checks
 
 import rslogic as rs
-from rslogic import classifier, heuristics, reference
+from rslogic import heuristics, reference
 from rslogic.estimators import Discretizer, ReductSelector, RuleClassifier
 from rslogic.evaluation import evaluate
+from rslogic.rules import sampling
 from tests.strategies import build, named, parse, tables
-from tests.test_classifier import mixed
+from tests.test_learning import mixed
 
 METHODS = ["sampled", "minimal", "credible", "mlem2"]
 
@@ -151,7 +152,7 @@ def test_mlem2_with_inconsistent_or_incomplete_rows(text):
 
 
 def test_a_class_that_the_sample_lacks_keeps_its_column(monkeypatch):
-    monkeypatch.setattr(classifier, "MOST_ROWS", 2)
+    monkeypatch.setattr(sampling, "MOST_ROWS", 2)
     model = RuleClassifier().fit([["p"], ["q"], ["r"]] * 2, [0, 1, 2] * 2)
     assert model.predict_proba([["q"]]).tolist() == [[0, 1, 0]]
 

@@ -133,7 +133,7 @@ def test_names_and_values_stay_text():
         '"a=b" = z => d = y',
     }
     assert ",'+1_% = ?,d = y," in "".join(rules.lines("csv"))
-    assert r'+1\_\% = "a \& b" & d = y' in "".join(rules.lines("latex"))
+    assert r'+1\_\% = \texttt{"}a \& b\texttt{"} & d = y' in "".join(rules.lines("latex"))
 
 
 @pytest.mark.parametrize("format", ["text", "csv", "latex", "json", "jsonl"])

@@ -7,11 +7,11 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import rslogic as rs
-from rslogic import classifier, reference
-from rslogic.classifier import Recipe, binned, learn
+from rslogic import reference
+from rslogic.learning import Recipe, binned, learn
 from rslogic.reference.relations import tells_apart
 from rslogic.relations.relation import SEMANTICS
-from rslogic.rules import METHODS
+from rslogic.rules import METHODS, sampling
 from tests.public import DATA, needs_public_tables
 from tests.strategies import build, parse, tables
 
@@ -36,7 +36,7 @@ def test_sampled_rules_are_prime_implicants_of_rows_and_every_row_has_one(naive,
     rows = reference.universe(naive, missing)
     assume(rows)
     table = build(naive)
-    drawn = set(map(facts, learn(table, Recipe(missing=missing, limit=60)).rules))
+    drawn = set(map(facts, learn(table, Recipe(missing=missing, limit=60))))
     allowed = set()
     for x in rows:
         row, decision = naive.rows[x], frozenset([naive.decisions[x]])
@@ -62,7 +62,7 @@ def test_sampled_rules_are_prime_implicants_of_rows_and_every_row_has_one(naive,
 @pytest.mark.parametrize("rows", [63, 64, 65, 200])
 def test_interval_rules_are_measured_on_the_table(rows, missing):
     table = mixed(rows)
-    rules = learn(table, Recipe(missing=missing, limit=150)).rules
+    rules = learn(table, Recipe(missing=missing, limit=150))
     decisions, total = table.target.cells(), sum(rules.vocabulary.class_sizes)
     assert len(set(rules)) == len(rules) > 10
     for at, rule in enumerate(rules):
@@ -82,7 +82,7 @@ def test_no_end_of_an_interval_can_be_spared():
             if all(row[a] == v if a == "colour" else row[a] in v for a, v in conditions.items())
         )
 
-    for rule in learn(table, Recipe(limit=200)).rules:
+    for rule in learn(table, Recipe(limit=200)):
         assert is_certain(rule.conditions, rule.decisions)
         for name, value in rule.conditions.items():
             looser = [{a: v for a, v in rule.conditions.items() if a != name}]
@@ -95,48 +95,50 @@ def test_no_end_of_an_interval_can_be_spared():
 def test_one_seed_gives_one_classifier_on_any_number_of_threads():
     table = mixed(700)
     one, two = (learn(table, Recipe(seed=3), jobs=jobs) for jobs in (1, 2))
-    assert one.rules == two.rules and np.array_equal(one.weights, two.weights)
-    assert learn(table, Recipe(seed=4)).rules != one.rules
+    assert one == two and np.array_equal(one.weights, two.weights)
+    assert learn(table, Recipe(seed=4)) != one
 
 
 def test_every_row_has_an_equal_say():
     made = learn(build(parse("0>n 0>n 0>n 1>y")), Recipe(limit=8))
-    assert list(map(str, made.rules)) == ["a = 0 => class = n", "a = 1 => class = y"]
+    assert list(map(str, made)) == ["a = 0 => class = n", "a = 1 => class = y"]
     assert made.weights.tolist() == [6, 2]
-    assert not made.rules.complete
+    assert not made.complete
 
 
 @pytest.mark.parametrize("method", ["sampled", *METHODS])
 def test_every_method_learns_from_numbers(method):
     made = learn(mixed(300, gaps=0), Recipe(method=method, discretize="mdl"))
-    assert made.predict(mixed(300, 1, gaps=0)).accuracy > 0.95
-    assert pickle.loads(pickle.dumps(made)).rules.table is None
+    assert rs.predict(made, mixed(300, 1, gaps=0)).accuracy > 0.95
+    assert pickle.loads(pickle.dumps(made)).table is None
 
 
 def test_bounds_filter_the_sample():
     table = mixed(200)
-    everything = learn(table).rules
-    some = learn(table, Recipe(max_size=2, min_support=0.05, min_confidence=1)).rules
+    everything = learn(table)
+    some = learn(table, Recipe(max_size=2, min_support=0.05, min_confidence=1))
     wanted = (everything.sizes <= 2) & (everything.support >= 0.05) & (everything.confidence == 1)
     assert 0 < len(some) < len(everything) and some == everything[wanted]
     nothing = learn(table, Recipe(min_support=1))
-    assert set(nothing.predict(table).match) == {"none"}
+    assert set(rs.predict(nothing, table).match) == {"none"}
 
 
 @pytest.mark.parametrize(("bound", "value"), [("MOST_ROWS", 100), ("MOST_BITS", 30_000)])
 def test_a_large_table_is_sampled_by_class(monkeypatch, bound, value):
-    monkeypatch.setattr(classifier, bound, value)
+    monkeypatch.setattr(sampling, bound, value)
     table = mixed(400)
-    sizes = learn(table).rules.vocabulary.class_sizes
+    sizes = learn(table).vocabulary.class_sizes
     assert sum(sizes) == 100
     assert np.allclose(sizes, np.bincount(table.target.codes) / 4, atol=1)
 
 
 def test_sampled_rules_can_be_saved(tmp_path):
     made, new = learn(mixed(100)), mixed(100, 1)
-    made.rules.save(tmp_path / "rules.json")
+    made.save(tmp_path / "rules.json")
     loaded = rs.load_rules(tmp_path / "rules.json")
-    assert rs.predict(loaded, new, weights=made.weights) == made.predict(new)
+    assert rs.predict(loaded, new) == rs.predict(made, new)
+    assert np.array_equal(loaded.weights, made.weights)
+    assert np.array_equal(made[3:9].weights, made.weights[3:9])
 
 
 def test_auto_keeps_a_rare_value_among_few():
@@ -176,5 +178,5 @@ def test_bad_options_are_named(options, message):
 def test_the_default_is_bounded_where_rules_are_millions(name):
     table = rs.read_table(DATA / f"{name}.arff")
     made = learn(table)
-    assert len(made.rules) <= classifier.FEWEST_DRAWS
-    assert made.predict(table).accuracy > 0.95
+    assert len(made) <= sampling.FEWEST_DRAWS
+    assert rs.predict(made, table).accuracy > 0.95
