@@ -13,7 +13,7 @@ from rslogic import notebook
 from rslogic.compiled import kernel
 from rslogic.encoding.blocks import CliqueForm
 from rslogic.grids import Grid
-from rslogic.logic.graph import Int32s, Lists
+from rslogic.logic.lists import Int32s, Lists
 from rslogic.logic.sets import Ints
 from rslogic.outcome import Outcome, Subject, check_room
 from rslogic.table import DONT_CARE, DecisionTable

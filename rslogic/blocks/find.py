@@ -7,8 +7,8 @@ import numpy as np
 
 from rslogic.blocks.family import Blocks
 from rslogic.encoding.blocks import clique_form
-from rslogic.logic.graph import Lists
 from rslogic.logic.graph_engines import check_engine, independent_sets
+from rslogic.logic.lists import Lists
 from rslogic.outcome import Subject, check_room
 from rslogic.relations.relation import relation_of
 from rslogic.run import Options, Run

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rslogic.logic.graph import Graph, Int32s
+from rslogic.logic.graph import Graph
+from rslogic.logic.lists import Int32s
 from rslogic.logic.sets import Ints
 from rslogic.relations.cells import first_equal
 from rslogic.relations.relation import Codes, Relation

@@ -12,8 +12,9 @@ from rslogic.compiled.lanes import LANES
 from rslogic.errors import OptionError, TooLargeError, check_choice
 from rslogic.logic import engines, sets
 from rslogic.logic.cnf import check_size
-from rslogic.logic.graph import CHUNK, Graph, Int32s, Lists
+from rslogic.logic.graph import CHUNK, Graph
 from rslogic.logic.graph_pivoting import HEADER, SIZE, explore
+from rslogic.logic.lists import Int32s, Lists
 from rslogic.logic.problem import Found, Problem
 from rslogic.run import Run
 from rslogic.tasks import Task, spread

@@ -13,7 +13,8 @@ import numpy as np
 from rslogic.compiled import NONE, ONE, inline, kernel, lowest
 from rslogic.compiled import lanes as v
 from rslogic.compiled.lanes import LANES
-from rslogic.logic.graph import CHUNK, Graph, Int32s, Lists
+from rslogic.logic.graph import CHUNK, Graph
+from rslogic.logic.lists import Int32s, Lists
 from rslogic.logic.sets import Ints, Words
 
 # A node is a row of the stack: three lengths, the open lines, the candidates and then the barred.

@@ -8,7 +8,7 @@ from rslogic.compiled import inline, kernel
 from rslogic.compiled import lanes as v
 from rslogic.compiled.lanes import LANES
 from rslogic.errors import TooLargeError
-from rslogic.logic.graph import Lists
+from rslogic.logic.lists import Lists
 from rslogic.logic.sets import Ints, Words
 from rslogic.outcome import MAX_ANSWER_BYTES
 from rslogic.rules.matching import Matcher, rows_matching

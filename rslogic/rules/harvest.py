@@ -14,7 +14,7 @@ from rslogic.compiled import lanes as v
 from rslogic.compiled.lanes import LANES
 from rslogic.encoding.rule_methods import Seeds
 from rslogic.logic import sets
-from rslogic.logic.graph import Lists
+from rslogic.logic.lists import Lists
 from rslogic.logic.problem import Found, Problem
 from rslogic.logic.sets import Ints, Word, Words
 from rslogic.relations.relation import Codes, Relation

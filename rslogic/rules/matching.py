@@ -11,7 +11,7 @@ from rslogic.compiled import NONE, kernel
 from rslogic.compiled import lanes as v
 from rslogic.compiled.lanes import LANES
 from rslogic.errors import InputError, unknown
-from rslogic.logic.graph import Lists
+from rslogic.logic.lists import Lists
 from rslogic.logic.sets import Ints, Words
 from rslogic.relations.relation import SEMANTICS, Codes
 from rslogic.rules.packed import Packed, Vocabulary

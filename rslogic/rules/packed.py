@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from rslogic.compiled import kernel
 from rslogic.encoding.rule_methods import Classes
-from rslogic.logic.graph import Lists
+from rslogic.logic.lists import Lists
 from rslogic.logic.sets import Ints, Words
 from rslogic.relations.relation import Codes
 from rslogic.table import Cuts

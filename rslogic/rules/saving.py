@@ -10,7 +10,7 @@ import numpy as np
 
 from rslogic.errors import InputError, TooLargeError
 from rslogic.grids import SCHEMA, partial_mark, to_json
-from rslogic.logic.graph import Lists
+from rslogic.logic.lists import Lists
 from rslogic.reading import File, load, name_of, to_utf8
 from rslogic.relations.relation import SEMANTICS
 from rslogic.rules.packed import Condition, Floats, Packed, Vocabulary, as_lists, measures, spelled

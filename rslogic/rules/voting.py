@@ -7,7 +7,7 @@ import numpy as np
 from rslogic.compiled import NONE, ONE, kernel, lowest
 from rslogic.compiled import lanes as v
 from rslogic.compiled.lanes import LANES
-from rslogic.logic.graph import Lists
+from rslogic.logic.lists import Lists
 from rslogic.logic.sets import Ints, Words
 from rslogic.relations.relation import Codes
 from rslogic.rules.matching import SPAN, Matcher
