@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from rslogic.table.column import Column
-from rslogic.table.numerals import parse_number
+from rslogic.table.numerals import parse_number, without_unit
 from rslogic.table.source import listed
 
 FEW = 8  # below this many values, a column's look says little
@@ -40,7 +40,7 @@ def _words_among_numbers(column: Column) -> list[str]:
     words = (
         value
         for value in column.values
-        if not isinstance(value, str) or parse_number(value, padded=True) is None
+        if not isinstance(value, str) or parse_number(without_unit(value), padded=True) is None
     )
     first = list(islice(words, 3))
     return [repr(word) for word in first] if len(first) < 3 else []

@@ -17,6 +17,7 @@ _GROUPED = {
     )
     for mark, other in (".,", ",.")
 }
+_UNIT = re.compile(r"\s?(?:[$£¥\u20a0-\u20bf]|%$)\s?")  # the range is Unicode's currency signs
 
 
 def parse_number(text: str, *, padded: bool = False) -> Number | None:
@@ -59,3 +60,24 @@ def parse_all(texts: Sequence[str], parse: Callable[[str], Number | None]) -> li
 def parse_either_mark(text: str) -> Number | None:
     """As `parse_number`, with a point or a comma for the decimal mark."""
     return parse_number(text.replace(",", "."))
+
+
+def without_unit(text: str) -> str:
+    """`text` less one currency sign or a closing percent sign."""
+    before, *after = _UNIT.split(text, maxsplit=1)
+    is_inside = after and before[-1:].isdigit() and after[0][:1].isdigit()
+    return text if is_inside else before + "".join(after)
+
+
+def plain_amounts(texts: Sequence[str]) -> list[str] | None:
+    """Amounts such as $5, (5) or 5% spelt as plain numbers; None unless they share one unit."""
+    if not texts or not any(map(str.isdigit, texts[0])):
+        return None
+    found = [match[0].strip() for match in map(_UNIT.search, texts) if match]
+    if len(set(found)) > 1 or ("%" in found and len(found) < len(texts)):
+        return None  # beside 5%, a bare 0.5 may be 0.5% or 50%
+    bare = list(map(without_unit, texts))
+    owed = [text.startswith("(") and text.endswith(")") for text in bare]
+    if not found and (all(owed) or not any(owed)):
+        return None  # brackets throughout are labels or pairs, not an accountant's minus
+    return [f"-{text[1:-1]}" if minus else text for text, minus in zip(bare, owed, strict=True)]

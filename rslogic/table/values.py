@@ -10,7 +10,7 @@ from typing import Any
 from rslogic.errors import InputError
 from rslogic.table.column import Codes, Column, identity, is_number, recode
 from rslogic.table.interval import Interval
-from rslogic.table.numerals import EXACT, parse_either_mark
+from rslogic.table.numerals import EXACT, parse_either_mark, without_unit
 from rslogic.table.roles import tidy
 
 
@@ -29,7 +29,7 @@ def value_key(value: Any) -> Hashable:
     text = tidy(value)
     if text.lower() in ("true", "false"):
         return identity(text.lower() == "true")
-    number = parse_either_mark(text)
+    number = parse_either_mark(without_unit(text))
     return text if number is None else number
 
 

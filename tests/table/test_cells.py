@@ -5,6 +5,7 @@ from math import inf
 import pytest
 
 from rslogic.table import DONT_CARE, LOST
+from rslogic.table.values import match_codes
 from tests.table.files import cells, read, refusal
 
 pytestmark = pytest.mark.usefixtures("either_path")
@@ -50,6 +51,15 @@ def test_spaces_and_accents_do_not_make_new_values():
         (['"1,250"', "2"], ",", [1250, 2]),
         (['"1,5"', '"1,250"'], ",", [1.5, 1.25]),
         (["007", "7"], ",", ["007", "7"]),
+        (['"$1,200"', "$1200", "-$5", "($25)", "0"], ",", [1200, 1200, -5, -25, 0]),
+        (["1.200,50 €", "3 €"], ";", [1200.5, 3.0]),
+        (["12%", "12.0 %", "-1%"], ",", [12, 12, -1]),
+        (["(2500)", "2500"], ",", [-2500, 2500]),
+        (["(1)", "(2)"], ",", ["(1)", "(2)"]),
+        (["$5", "£5"], ",", ["$5", "£5"]),
+        (["5%", "0.05"], ",", ["5%", "0.05"]),
+        (["$5", "$", "$$"], ",", ["$5", "$", "$$"]),
+        (["1$5", "15"], ",", ["1$5", "15"]),
         (["7.5", "8.5", "-07.5"], ",", ["7.5", "8.5", "-07.5"]),
         (["1.1", "1.10", "v2"], ",", ["1.1", "1.10", "v2"]),
         (["1e999", "2e999", "1_0"], ",", ["1e999", "2e999", "1_0"]),
@@ -58,6 +68,11 @@ def test_spaces_and_accents_do_not_make_new_values():
 )
 def test_numbers(texts, delimiter, values):
     assert repr(cells(texts, delimiter)) == repr(values)
+
+
+def test_an_amount_matches_itself_in_a_column_of_text():
+    text, numbers = read("x,d\n5%,y\nnone,n\n"), read("x,d\n5%,y\n")
+    assert match_codes(numbers.conditions[0], text.conditions[0].values).tolist() == [0]
 
 
 def test_one_column_shows_the_decimal_mark_of_another():

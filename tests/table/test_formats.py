@@ -173,16 +173,49 @@ def test_sheets():
     assert "'plants'" in refusal(file.getvalue(), sheet="plant")
 
 
-def test_ods():
-    def row(*cells):
-        return "<table:table-row>" + "".join(cells) + "</table:table-row>"
-
-    word = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
-    number = '<table:table-cell office:value-type="float" office:value="1.0"/>'
-    rows = row(word.format("a"), word.format("d")) + row(number, word.format("y"))
+def ods(**sheets):
+    tables = "".join(
+        f'<table:table table:name="{name}">{"".join(rows)}</table:table>'
+        for name, rows in sheets.items()
+    )
     with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
-        archive.writestr("content.xml", f'<table:table table:name="one">{rows}</table:table>')
-    table = read(file.getvalue())
+        archive.writestr("content.xml", f"<office:spreadsheet>{tables}</office:spreadsheet>")
+    return file.getvalue()
+
+
+def ods_row(*cells, times=1):
+    opening = f'<table:table-row table:number-rows-repeated="{times}">'
+    return opening + "".join(cells) + "</table:table-row>"
+
+
+def ods_word(text, **numbers):
+    extra = "".join(f' table:number-{key.replace("_", "-")}="{n}"' for key, n in numbers.items())
+    opening = f'<table:table-cell office:value-type="string"{extra}>'
+    return f"{opening}<text:p>{text}</text:p></table:table-cell>"
+
+
+def test_ods():
+    number = '<table:table-cell office:value-type="float" office:value="1.0"/>'
+    table = read(ods(one=[ods_row(*map(ods_word, "ad")), ods_row(number, ods_word("y"))]))
     assert (table.rows(), table.source.summary()) == ([(1, "y")], "ods, 'one'")
+
+
+def test_a_merged_ods_cell_fills_its_range():
+    covered, empty, y = "<table:covered-table-cell/>", "<table:table-cell/>", ods_word("y")
+    header = ods_row(*map(ods_word, "abcd"))
+    merged = [
+        ods_row(empty, times=2),
+        header,
+        ods_row(ods_word("p", columns_repeated=2), ods_word("q", rows_spanned=2), y),
+        ods_row(ods_word("r"), empty, covered, y),
+        ods_row(ods_word("s", columns_spanned=2), covered, empty, y, times=2),
+    ]
+    file = ods(one=merged, two=[header, ods_row(ods_word("t"), empty, empty, y, times=6)])
+    assert read(file).rows() == [
+        ("p", "p", "q", "y"),
+        ("r", None, "q", "y"),
+        *[("s", "s", None, "y")] * 2,
+    ]
+    assert read(file, sheet="two").rows() == [("t", None, None, "y")] * 6

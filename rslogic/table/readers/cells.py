@@ -20,6 +20,7 @@ from rslogic.table.numerals import (
     parse_either_mark,
     parse_number,
     parse_numbers,
+    plain_amounts,
 )
 from rslogic.table.readers.raw import Attribute, RawColumn, RawTable
 from rslogic.table.readers.tokens import unquote
@@ -90,6 +91,7 @@ def _as_numbers(attribute: Attribute, cells: list[str], decimal: str | None) -> 
         return None
     if decimal != "," and (plain := parse_all(cells, parse_number)) is not None:
         return plain
+    cells = plain_amounts(cells) or cells
     point, comma = parse_numbers(cells, "."), parse_numbers(cells, ",")
     either = parse_all(cells, parse_either_mark)
     order = [comma, either, point] if decimal == "," else [point, either, comma]

@@ -12,7 +12,7 @@ import numpy as np
 from rslogic.errors import InputError
 from rslogic.limits import check_limit
 from rslogic.reading import after_line, lines_of
-from rslogic.table.numerals import parse_numbers
+from rslogic.table.numerals import parse_numbers, without_unit
 from rslogic.table.readers import bulk, measurements
 from rslogic.table.readers.layout import (
     SAMPLE,
@@ -88,6 +88,7 @@ def find_delimiter(data: bytes) -> str:
 def _find_decimal(sample: list[Line], delimiter: str) -> str | None:
     """The mark that decides what 1,234 and 1.234 mean, where their column does not."""
     cells = {cell.strip() for _, row in sample for cell in row[:200]}
+    cells = {without_unit(cell) for cell in cells}
     usual = {",": ".", ";": ","}.get(delimiter)
     if not any("," in cell for cell in cells):
         return "." if usual == "." else None

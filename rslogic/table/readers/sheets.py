@@ -41,15 +41,49 @@ def _open(data: bytes, wanted: str | int | None) -> tuple[str, list[list[Any]], 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         name = _choose(book.sheet_names, 0 if wanted is None else wanted)
-        has_merges = sheet_format(data) != "ods"  # calamine cannot tell those of ods
-        sheet = book.get_sheet_by_name(name, load_merged_cells=has_merges)
+        is_ods = sheet_format(data) == "ods"
+        sheet = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
         check_limit("cells", (sheet.total_height + 1) * (sheet.total_width + 1))
-        merged = sheet.merged_cell_ranges if has_merges else None
+        merged = _ods_merges(data, name) if is_ods else sheet.merged_cell_ranges
         return name, sheet.to_python(skip_empty_area=False), merged or []
     except (RslogicError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException as error:  # a panic in calamine is not an Exception
         raise InputError(f"this is not a readable xlsx, xls or ods file: {error}") from None
+
+
+def _ods_merges(data: bytes, sheet: str) -> list[Any]:
+    """The merged ranges of a sheet in an ods file, which calamine does not give."""
+    from xml.parsers.expat import ParserCreate
+    from zipfile import ZipFile
+
+    with ZipFile(io.BytesIO(data)) as archive:
+        check_limit("bytes", archive.getinfo("content.xml").file_size)
+        content = archive.read("content.xml")
+    if b"-spanned" not in content:
+        return []
+    merged, current, row, next_row, column = [], None, 0, 0, 0
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        nonlocal current, row, next_row, column
+
+        def number(of: str) -> int:
+            return int(attributes.get(f"table:number-{of}", 1))
+
+        if tag == "table:table":
+            current, next_row = attributes.get("table:name"), 0
+        elif tag == "table:table-row":
+            row, next_row, column = next_row, next_row + number("rows-repeated"), 0
+        elif tag in ("table:table-cell", "table:covered-table-cell") and current == sheet:
+            height, width = number("rows-spanned"), number("columns-spanned")
+            if height * width > 1:  # a repeated row repeats its merges
+                merged.append(((row, column), (next_row + height - 2, column + width - 1)))
+            column += number("columns-repeated")
+
+    parser = ParserCreate()
+    parser.StartElementHandler = start
+    parser.Parse(content, True)
+    return merged
 
 
 def _choose(names: list[str], wanted: str | int) -> str:
