@@ -49,12 +49,21 @@ def check_choice(what: str, name: object, known: Collection[str]) -> None:
         raise unknown(what, name, known)
 
 
+# The packages are named, so that the command works however rslogic itself was installed.
+EXTRAS = {
+    "pyeda": "pyeda",
+    "pandas": "pandas",
+    "sklearn": "scikit-learn",
+    "dask": '"dask[distributed]"',
+    "report": "jinja2 matplotlib",
+}
+
+
 def import_extra(module: str, extra: str) -> ModuleType:
     """Import an optional dependency, or say in one line how to install it."""
     try:
         return import_module(module)
     except ImportError as error:
         raise MissingExtraError(
-            f"this needs {module.partition('.')[0]}; install it from the rslogic folder with: "
-            f'pip install ".[{extra}]"'
+            f"this needs the extra rslogic[{extra}]; install it with: pip install {EXTRAS[extra]}"
         ) from error

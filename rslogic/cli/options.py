@@ -81,7 +81,9 @@ class Reading:
             cuts = counted(sum(map(len, table.cuts.values())), "cut")
             note(f"discretised {counted(len(table.cuts), 'column')} with {cuts}")
             if uncut := [repr(name) for name, points in table.cuts.items() if not points]:
-                note(f"note: no cut was made in {listed(uncut)}, so all its numbers are now alike")
+                note(
+                    f"note: no cut was made in {listed(uncut)}, so the numbers there are now alike"
+                )
         for each in table.notes():
             note(f"note: {each}")
         return table

@@ -22,7 +22,10 @@ def show_progress() -> bool:
 
 @cache
 def _announce_compilation() -> None:
-    note("compiling for this machine, which takes some seconds; later runs reuse the result")
+    later = "later runs reuse the result"
+    if not compiling.is_saved:
+        later = "to spare later runs this, set NUMBA_CACHE_DIR to a folder that you can write to"
+    note(f"compiling for this machine, which takes some seconds; {later}")
 
 
 def watch_compilation(starting: bool) -> None:

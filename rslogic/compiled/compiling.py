@@ -9,6 +9,9 @@ from numba.core import event
 seconds = 0.0
 """The time that this process has spent compiling."""
 
+is_saved = True
+"""Whether numba found a writable folder for what it compiles."""
+
 watchers: list[Callable[[bool], None]] = []
 """Each is called with True when a kernel starts to compile, and with False when it is done."""
 

@@ -7,7 +7,6 @@ a callee from another file. Here the key also covers the files that a kernel can
 import inspect
 import zlib
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from sys import modules
@@ -16,6 +15,8 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numpy.typing import NDArray
+
+from rslogic.compiled import compiling
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Scalar = TypeVar("Scalar", bound=np.generic)
@@ -34,8 +35,10 @@ def kernel(function: Function) -> Function:
     dispatcher = numba.njit(nogil=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True)(
         function
     )
-    with suppress(RuntimeError):  # no folder is writable: compile in every process
+    try:
         dispatcher.enable_caching()
+    except RuntimeError:  # no folder is writable: compile in every process
+        compiling.is_saved = False
     return cast(Function, dispatcher)
 
 

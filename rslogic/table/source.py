@@ -24,6 +24,7 @@ class Source:
     name: str
     format: str
     encoding: str | None = None
+    guessed_word: str | None = None  # a word as it reads in a code page that was only guessed
     delimiter: str | None = None
     sheet: str | None = None
     header: bool = True
@@ -46,6 +47,10 @@ class Source:
         if not self.header:
             how.append("no header")
         parts = [", ".join(how)]
+        if self.guessed_word:
+            parts.append(
+                f"the encoding is a guess: if {self.guessed_word!r} is misspelt, give --encoding"
+            )
         if self.title_lines:
             parts.append(f"skipped above the header: line {listed(self.title_lines)}")
         if self.missing:

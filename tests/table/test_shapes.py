@@ -114,6 +114,10 @@ def test_a_broken_row_is_refused_with_its_line(row, after):
         ("", {}, ["empty"]),
         ("\n,,\n", {}, ["empty"]),
         ("a,b,d\n", {}, ["no rows"]),
+        ('{\n "coverings": {}\n}', {}, ["JSON", "rslogic covering"]),
+        ('[\n{"a": 1},\n{"a": 2}\n]', {}, ["JSON", "CSV"]),
+        ("<html>\n<body>\n</body>\n</html>\n", {}, ["HTML", "CSV"]),
+        ("c two clauses\np cnf 2 2\n1 2 0\n2 1 0\n", {}, ["rslogic implicants"]),
         (CLEAN.encode("cp1252"), {"encoding": "utf-8"}, ["line 2", "--encoding"]),
         (CLEAN, {"encoding": "klingon"}, ["--encoding"]),
         (CLEAN, {"delimiter": "::"}, ["--delimiter"]),
@@ -126,6 +130,14 @@ def test_a_broken_row_is_refused_with_its_line(row, after):
 def test_refusals_name_the_cause(content, options, parts):
     message = refusal(content, **options)
     assert all(part in message for part in parts), message
+
+
+def test_a_guessed_code_page_is_shown_at_work():
+    text = "town,d\nMalmö,y\nLund,n\n"
+    table = read(text.encode("cp1252"))
+    assert f"if {table.rows()[0][0]!r} is misspelt, give --encoding" in table.source.summary()
+    for sure in (read(text), read(text.encode("cp1252"), encoding="cp1252")):
+        assert "guess" not in sure.source.summary()
 
 
 def test_headers_that_only_resemble_data():

@@ -47,6 +47,14 @@ _SIGNATURES = {
     "rses": rb"[\r\n][ \t]*+ATTRIBUTES[ \t]++\d++[ \t]*+[\r\n%]",
 }
 
+# How files start that are easily taken for a table, and the way out.
+_NOT_TABLES = {
+    rb'\s*+(?:\[\s*+)?\{\s*+"[^"\r\n]*+"\s*+:': "this is JSON, not a table; for a covering system "
+    "use rslogic covering, and save a table as CSV",
+    rb"\s*+<(?:!doctype|html|table|\?xml)[\s>]": "this is HTML or XML; save the table as CSV",
+    rb"(?:c(?: [^\n]*+)?\r?\n)*+p cnf \d": "this is a DIMACS formula; use rslogic implicants",
+}
+
 
 def read_table(
     path: File,
@@ -126,15 +134,27 @@ def _read_raw(
         if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
             raise InputError("Parquet is not read; load it as a frame, for from_frame")
         format = format or sheet_format(data)
+    guessed = None
     if isinstance(data, bytes) and FORMATS.get(format or "") is read_sheet:
         encoding = None
     elif options.sheet is not None:
         raise OptionError(f"--sheet is for spreadsheets, and {name} is not one")
     else:
-        data, encoding = to_utf8(data, encoding)
+        given = encoding
+        data, encoding = to_utf8(data, given)
+        if given is None and encoding and not encoding.startswith(("ascii", "utf")):
+            guessed = _first_accented_word(data)
     format = format or _text_format(data, name)
     raw = FORMATS[format](data, options)
-    return raw, Source(name, format, encoding, **raw.facts)
+    return raw, Source(name, format, encoding, guessed, **raw.facts)
+
+
+def _first_accented_word(data: bytes) -> str | None:
+    """The first word that is not ASCII, by which a person sees if a code page is the right one."""
+    if not (found := re.search(rb"[\x80-\xff]", data)):
+        return None
+    near = data[max(0, found.start() - 20) : found.start() + 40].decode(errors="ignore")
+    return next(word for word in re.split(r'[ \t\r\n,;|"]', near) if not word.isascii())
 
 
 def _text_format(data: bytes, name: str) -> str:
@@ -143,6 +163,9 @@ def _text_format(data: bytes, name: str) -> str:
     for format, signature in _SIGNATURES.items():
         if re.search(signature, b"\n" + data[:100_000], re.I):
             return "keel" if format == "arff" and suffix == "dat" else format
+    for opening, message in _NOT_TABLES.items():
+        if re.match(opening, data[:100_000], re.I):
+            raise InputError(message)
     return suffix if suffix in ("data", "arff", "lers") else "csv"
 
 
