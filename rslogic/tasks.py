@@ -17,7 +17,7 @@ Piece = TypeVar("Piece")
 Value = TypeVar("Value")
 
 ALONE_SECONDS = 0.001  # most questions end sooner than threads would start
-REMOTE_SECONDS = 0.25  # long enough to hide a round trip to a worker
+REMOTE_SECONDS = 0.5  # long enough to hide a round trip to a worker
 _POLL_SECONDS = 0.05
 
 
@@ -76,10 +76,14 @@ def _in_parallel(
     try:
         while True:
             # Two tasks a worker, so that none idles while its last result is handled.
-            while len(running) < 2 * workers and (task := take()) is not None:
+            while (free := 2 * workers - len(running)) and (task := take()) is not None:
+                bundle = [task]
+                if seconds:  # most remainders are too small to be worth a trip of their own
+                    bundle[:0] = remaining[free - 1 :: free]
+                    del remaining[free - 1 :: free]
                 # While workers idle, come back at once with the pieces to share out.
                 busy = len(running) + len(remaining) + 1 >= workers
-                running.add(executor.submit(_work_for, task, seconds if busy else 0.0))
+                running.add(executor.submit(_work_for, bundle, seconds if busy else 0.0))
             if not running:
                 return
             run.check()
@@ -93,9 +97,9 @@ def _in_parallel(
             future.cancel()
 
 
-def _work_for(task: Task[Value], seconds: float) -> tuple[list[Value], list[Task[Value]]]:
-    """Run a task, and then what remains of it for as long as `seconds` last."""
-    results, remaining, until = [], [task], monotonic() + seconds
+def _work_for(tasks: list[Task[Value]], seconds: float) -> tuple[list[Value], list[Task[Value]]]:
+    """Run the last task, and then more of what remains for as long as `seconds` last."""
+    results, remaining, until = [], list(tasks), monotonic() + seconds
     while remaining:
         result, rest = remaining.pop()()
         results.append(result)

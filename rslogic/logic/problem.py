@@ -102,7 +102,8 @@ class Found(NamedTuple):
 
 
 Digest = Callable[[Problem, Found], Value]
-"""Turns a batch into what the caller wants. It runs in the worker that found the batch."""
+"""Turns a batch into what the caller wants. It runs in the worker that found the batch, and
+must keep no view of the leaves, which the next batch overwrites."""
 
 
 @kernel

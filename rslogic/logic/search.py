@@ -1,8 +1,10 @@
 """The `search` engine: cuts the compiled search into tasks."""
 
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from math import prod
 from typing import Generic
 
 import numpy as np
@@ -12,6 +14,7 @@ from rslogic.compiled.lanes import LANES
 from rslogic.logic import sets
 from rslogic.logic.mmcs import Bounds, Cubes, Formulas, Stack, explore
 from rslogic.logic.problem import UNBOUNDED, Digest, Found, Problem, Value
+from rslogic.logic.sets import Words
 from rslogic.run import Run
 from rslogic.tasks import Task, spread
 
@@ -22,6 +25,8 @@ MOST_LEVELS = 64
 _ANSWER_WORK = 64  # a listed answer counts as work too, which keeps batches small
 ARENA_WORDS = 1 << 21
 ARENA_LISTS = 6  # however large the formula, the arena holds this many copies of it
+
+_buffers = threading.local()
 
 
 def solve(
@@ -63,7 +68,7 @@ class _Slice(Generic[Value]):
         words, largest = problem.clauses.shape[1], int(np.diff(problem.starts).max(initial=0))
         spare = np.zeros(problem.formulas, np.int64) if problem.spare is None else problem.spare
         stack = _new_stack(problem.variables, words, largest)
-        leaves = np.empty((max(4, MOST_LEAF_WORDS // words), 2, words), np.uint64)
+        leaves = _scratch("leaves", max(4, MOST_LEAF_WORDS // words), 2, words)
         ends = np.zeros(len(cubes.formula), np.int64)
         started, level = explore(
             Formulas(plain(problem.clauses), plain(problem.starts), plain(spare)),
@@ -111,8 +116,22 @@ def _new_stack(variables: int, words: int, clauses: int) -> Stack:
     chosen, candidates, branches, scratch = np.zeros((4, levels, words), np.uint64)
     lists, size, cost = np.zeros((3, levels), np.int64)
     room = clauses + 2 * LANES
-    arena = np.empty(
-        (words, max(ARENA_LISTS * room, min(levels * room, ARENA_WORDS // words))), np.uint64
+    arena = _scratch(
+        "arena", words, max(ARENA_LISTS * room, min(levels * room, ARENA_WORDS // words))
     )
     edges = np.empty((levels, min(variables, clauses) + 4), np.int64)
     return Stack(arena, edges, lists, chosen, candidates, branches, size, cost, scratch)
+
+
+def _scratch(name: str, *shape: int) -> Words:
+    """Room that this thread's next slice will use again.
+
+    Dask's workers hand freed memory straight back, and would fault it in anew for every slice.
+    """
+    size = prod(shape)
+    buffer: Words | None = getattr(_buffers, name, None)
+    if buffer is None or len(buffer) < size:
+        buffer = np.empty(size, np.uint64)
+        if size <= ARENA_WORDS:
+            setattr(_buffers, name, buffer)
+    return buffer[:size].reshape(shape)

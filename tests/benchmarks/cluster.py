@@ -6,7 +6,7 @@ import rslogic as rs
 from tests.benchmarks.counting import random_formula
 from tests.benchmarks.harness import Comparison, timed
 
-SHAPE = (100, 86, 3)
+SHAPE = (100, 94, 3)
 LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
 
 

@@ -24,6 +24,7 @@ def main(seconds=60):
         read = read_public(name)
         if name == "splice.arff":  # its first column is the name of the sequence
             read = read.select(read.attributes[-60:])
+        rs.shortest_reducts(read, limit=1, timeout=2)  # compiles what it needs
         run = timed(lambda read=read: rs.shortest_reducts(read, limit=1, timeout=seconds))
         bounds = f"at least {run.answer.lower_bound}, at most {run.answer.cost}"
         print(f"{name:<36} {bounds}, after {duration(run.seconds)}", flush=True)
