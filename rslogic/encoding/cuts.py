@@ -1,4 +1,4 @@
-"""Discretisation as reduction: each possible cut is an attribute that says on which side a row is."""
+"""Discretisation as reduction: each possible cut is an attribute, with a value for each side."""
 
 from collections.abc import Collection
 from dataclasses import replace
