@@ -64,7 +64,9 @@ def implicants(
         if count:
             return write_counts(count_implicants(cnf, where=where, **options), facts, output)
         stream = iter_implicants(cnf, where=where, **options)
-        return write_family(stream.collect() if sorted else stream, lambda: facts, output)
+        return write_family(
+            stream.collect(promptly=True) if sorted else stream, lambda: facts, output
+        )
 
 
 def _size(cnf: Cnf) -> str:

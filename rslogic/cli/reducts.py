@@ -46,7 +46,7 @@ def reducts(
             return _shortest(reduction, costs, count, output)
         if count:
             return write_counts(reduction.count(), {"core": reduction.core}, output)
-        family = reduction.collect() if sorted else reduction.stream()
+        family = reduction.stream().collect(promptly=True) if sorted else reduction.stream()
         return write_family(family, lambda: {"core": reduction.core}, output)
 
 

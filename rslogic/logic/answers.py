@@ -115,17 +115,20 @@ class Stream(Outcome, Iterator[Names]):
     def __repr__(self) -> str:
         return self.subject.headline(self.count, self.status)
 
-    def collect(self) -> Implicants:
-        """Run to the end and hold every answer."""
+    def collect(self, promptly: bool = False) -> Implicants:
+        """Run to the end and hold every answer; `promptly`, only few if the run is cut short."""
         held, words = bytearray(), sets.words_for(len(self.names))
         with self.run.partial():
             for batch in self.batches():
                 check_room(self.count, len(held) + batch.nbytes, self.subject, _WAYS_OUT)
                 held += batch.data
         packed = np.frombuffer(held, np.uint64).reshape(-1, words)
+        if promptly:
+            packed = packed[: self.run.keepable(len(packed), _WORDS_A_SECOND // words)]
         return Implicants(packed, self.names, self.subject, self.run.status)
 
 
+_WORDS_A_SECOND = 3_000_000  # sorted and written
 _WAYS_OUT = (
     "count them (count_reducts, --count), stream them (iter_reducts), "
     "or set a limit (limit, max_size)"

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 import rslogic as rs
 from rslogic import outcome, reference
+from rslogic.logic import answers
 from rslogic.logic.engines import ENGINES as ENGINE_NAMES
 from tests.forcing import ENGINES, both_step_sizes
 from tests.strategies import attribute_name, formulas, named
@@ -193,3 +194,13 @@ def test_a_result_is_a_sequence():
     assert found.to_frame().to_numpy().tolist() == [[False, True, False], [True, False, True]]
     with pytest.raises(IndexError):
         found[2]
+
+
+def test_a_list_that_must_be_sorted_promptly_keeps_few_when_cut_short(monkeypatch):
+    def interrupt(progress):
+        if progress.found > 10_000:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(answers, "_WORDS_A_SECOND", 1000)
+    found = rs.iter_implicants(pairs(40), progress=interrupt).collect(promptly=True)
+    assert found.status == "interrupted" and 200 <= len(found) < 10_000
