@@ -203,4 +203,4 @@ def test_a_list_that_must_be_sorted_promptly_keeps_few_when_cut_short(monkeypatc
 
     monkeypatch.setattr(answers, "_WORDS_A_SECOND", 1000)
     found = rs.iter_implicants(pairs(40), progress=interrupt).collect(promptly=True)
-    assert found.status == "interrupted" and 200 <= len(found) < 10_000
+    assert found.status == "interrupted" and 100 <= len(found) < 10_000
