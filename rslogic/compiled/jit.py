@@ -57,7 +57,7 @@ def inline(function: Function) -> Function:
 
 def plain(array: NDArray[Scalar]) -> NDArray[Scalar]:
     """The array contiguous and writable: any other form would compile its kernel once more."""
-    return np.require(array, requirements=("C", "W"))
+    return array if array.flags.carray else array.copy()
 
 
 @cache

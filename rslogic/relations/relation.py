@@ -129,8 +129,9 @@ def relation_of(table: DecisionTable, missing: str = "tolerance") -> Relation:
 
 
 def _separator(attribute: int, column: Column, kept: Ints | slice, missing: str) -> Separator:
-    codes, values = frozen(column.codes[kept]), len(column.values)
-    if codes.min() >= 0:
+    codes = frozen(column.codes[kept]) if missing == "drop" else column.codes
+    values = len(column.values)
+    if codes[codes.argmin()] >= 0:  # on a short column, several times quicker than min()
         return Separator(attribute, codes, codes, values, wild=False)
     left, right = SEMANTICS[missing](codes, values)
     if left.max() < 0 or right.max() <= 0:
