@@ -63,9 +63,7 @@ class Reading:
     input_format: str | None = None
     drop_undecided: bool = False
 
-    def read(
-        self, file: str, missing: str = "tolerance", working: "Working | None" = None
-    ) -> DecisionTable:
+    def read(self, file: str, missing: str, working: "Working") -> DecisionTable:
         """The table, discretised if asked. What was read is told on standard error."""
         table = self.read_raw(file)
         if self.discretize is not None:
@@ -76,7 +74,7 @@ class Reading:
                 self.method(),
                 bins=self.bins,
                 missing=missing,
-                **(working or Working()).effort(),
+                **working.effort(),
             )
             cuts = counted(sum(map(len, table.cuts.values())), "cut")
             note(f"discretised {counted(len(table.cuts), 'column')} with {cuts}")

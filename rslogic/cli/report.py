@@ -32,12 +32,11 @@ def report(
     output.check(file)
     if output.output is None and sys.stdout.isatty():
         raise OptionError("a report is a web page; name a file for it, such as -o report.html")
+    table = reading.read(file, missing, working)
     effort = working.effort()
     if working.timeout is None:
         del effort["timeout"]
-    made = make_report(
-        reading.read(file), kind=kind, missing=missing, method=method, title=title, **effort
-    )
+    made = make_report(table, kind=kind, missing=missing, method=method, title=title, **effort)
     output.write([made.html])
     note(f"wrote a {made!r}")
     return exit_code(made.status)

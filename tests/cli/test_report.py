@@ -29,3 +29,12 @@ def test_a_terminal_is_not_sent_a_page(command, flu, monkeypatch):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     code, out, err = command("report", flu)
     assert (code, out) == (2, "") and "-o report.html" in err
+
+
+def test_exact_cuts_follow_the_semantics_and_the_timeout(command, tmp_path):
+    (table := tmp_path / "gap.csv").write_text("u,v,d\n0,0,n\n1,?,y\n")
+    arguments = "report", table, "--discretize", "exact"
+    assert "with 1 cut" in command(*arguments).err
+    assert "with 0 cuts" in command(*arguments, "--missing", "value").err
+    ending = command(*arguments, "--timeout", "0")
+    assert ending.code == 3 and "fewest cuts" in ending.err
