@@ -1,10 +1,13 @@
 """What every search result shares: a status, and a first line that shows it."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from rslogic.errors import TooLargeError
+
+Answer = TypeVar("Answer")
 
 _ENDINGS = {
     "complete": "complete",
@@ -67,6 +70,18 @@ class Outcome:
     @property
     def missing(self) -> str | None:
         return self.subject.missing
+
+
+class Listing(Outcome, Sequence[Answer]):
+    """A result that is a sequence. It equals any with the same answers in the same order."""
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, (type(self), list, tuple)):
+            return NotImplemented
+        return len(self) == len(other) and all(a == b for a, b in zip(self, other, strict=True))
+
+    def __repr__(self) -> str:
+        return self.subject.headline(len(self), self.status)
 
 
 def _memory_for_answers() -> int:

@@ -1,6 +1,6 @@
 """Blocks as users get them: a sequence that stays packed until it is looked at."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cache, cached_property
@@ -15,7 +15,7 @@ from rslogic.encoding.blocks import CliqueForm
 from rslogic.grids import Grid
 from rslogic.logic.lists import Int32s, Lists
 from rslogic.logic.sets import Ints
-from rslogic.outcome import Outcome, Subject, check_room
+from rslogic.outcome import Listing, Subject, check_room
 from rslogic.table import DONT_CARE, DecisionTable
 
 AT_ONCE = 1 << 18  # rows and cells unpacked
@@ -36,7 +36,7 @@ class Block:
         return len(self.rows)
 
 
-class Blocks(Outcome, Sequence[Block]):
+class Blocks(Listing[Block]):
     """Blocks, in the order in which a dictionary would list their rows."""
 
     def __init__(
@@ -65,14 +65,6 @@ class Blocks(Outcome, Sequence[Block]):
 
     def __iter__(self) -> Iterator[Block]:
         return self._blocks(self._order)
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Blocks | list | tuple):
-            return NotImplemented
-        return len(self) == len(other) and all(a == b for a, b in zip(self, other, strict=True))
-
-    def __repr__(self) -> str:
-        return self.subject.headline(len(self), self.status)
 
     def _repr_html_(self) -> str:
         first = self[: notebook.ROWS_SHOWN]

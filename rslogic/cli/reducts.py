@@ -84,7 +84,7 @@ def core(
         reduction = Reduction(table, kind, missing, None, Run(**options))
         names = reduction.find_core()
     subject = reduction.criterion.subject
-    facts = {"kind": subject.kind, "missing": subject.missing, "core": names}
+    facts = subject.facts | {"core": names}
     if output.chosen == "text":
         size = counted(len(names), "attribute") if names else "empty"
         headline = f"core of the {subject.noun}s{subject.choices}: {size}"

@@ -12,13 +12,13 @@ from rslogic.errors import import_extra
 from rslogic.logic import sets
 from rslogic.logic.counting import Tally
 from rslogic.logic.sets import Words
-from rslogic.outcome import Outcome, Subject, check_room
+from rslogic.outcome import Listing, Outcome, Subject, check_room
 from rslogic.run import Run
 
 Names = tuple[str, ...]
 
 
-class Implicants(Outcome, Sequence[Names]):
+class Implicants(Listing[Names]):
     """Tuples of names, by size and then in column order. They stay packed until looked at."""
 
     core: Names | None = None
@@ -57,14 +57,6 @@ class Implicants(Outcome, Sequence[Names]):
         positions = [at for at, name in enumerate(self.names) if name in wanted]
         row = sets.pack([positions], len(self.names))
         return len(positions) == len(wanted) and bool((self._found == row).all(axis=1).any())
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Implicants | list | tuple):
-            return NotImplemented
-        return len(self) == len(other) and all(a == b for a, b in zip(self, other, strict=True))
-
-    def __repr__(self) -> str:
-        return self.subject.headline(len(self), self.status)
 
     def _repr_html_(self) -> str:
         rows = ((len(each), each) for each in self[: notebook.ROWS_SHOWN])

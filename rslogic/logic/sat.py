@@ -25,8 +25,7 @@ def implicants(problem: Problem, formula: int, run: Run) -> Iterator[Words]:
     with Glucose4() as solver:
         add_clauses(solver, _encoding(problem, clauses), run)
         while satisfiable(solver, run):
-            model = [literal - 1 for literal in solver.get_model()[:variables] if literal > 0]
-            prime = shrink(model, clauses, keep=constrained)
+            prime = shrink(model(solver, variables), clauses, keep=constrained)
             blocked = _over_budget(prime, problem)
             if blocked is None:
                 yield sets.pack([prime], variables)
@@ -48,6 +47,11 @@ def satisfiable(solver: Any, run: Run) -> bool:
         outcome = solver.solve_limited(expect_interrupt=True)
         if outcome is not None:
             return bool(outcome)
+
+
+def model(solver: Any, variables: int) -> list[int]:
+    """The positions of the true ones among the first variables."""
+    return [literal - 1 for literal in solver.get_model()[:variables] if literal > 0]
 
 
 def literals(clauses: Words, variables: int) -> Iterator[Clause]:

@@ -95,7 +95,7 @@ def _certify(
         run.stage = "proving"
         sat.add_clauses(solver, clauses, run)
         if sat.satisfiable(solver, run):
-            model = [each - 1 for each in solver.get_model()[: len(names)] if each > 0]
+            model = sat.model(solver, len(names))
             return tuple(names[each] for each in sat.shrink(model, cnf.packed))
         variables = max([len(names), *(abs(each) for clause in opposite for each in clause)])
         pairs = Grid(

@@ -14,7 +14,7 @@ from rslogic import notebook
 from rslogic.errors import OptionError, check_choice, import_extra
 from rslogic.grids import Grid
 from rslogic.logic.sets import Ints
-from rslogic.outcome import Outcome, Subject
+from rslogic.outcome import Listing, Subject
 from rslogic.reading import File
 from rslogic.relations.relation import relation_of
 from rslogic.rules import saving
@@ -31,7 +31,7 @@ Selection = slice | Sequence[int] | NDArray[np.integer] | NDArray[np.bool_]
 
 
 @dataclass(eq=False, repr=False)
-class RuleSet(Outcome, Sequence[Rule]):
+class RuleSet(Listing[Rule]):
     """Rules, strongest first. A slice, a mask or a list of positions gives another RuleSet.
 
     `support`, `confidence`, `coverage`, `lift` and `sizes` are arrays with an entry for each rule.
@@ -139,14 +139,6 @@ class RuleSet(Outcome, Sequence[Rule]):
                 words.decision,
                 None if self.table is None else partial(_rows_of, words, some, at, self.table),
             )
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, RuleSet | list | tuple):
-            return NotImplemented
-        return len(self) == len(other) and all(a == b for a, b in zip(self, other, strict=True))
-
-    def __repr__(self) -> str:
-        return self.subject.headline(len(self), self.status)
 
     def _repr_html_(self) -> str:
         start = self[: notebook.ROWS_SHOWN].to_grid()
