@@ -4,11 +4,11 @@ from functools import partial
 from pathlib import Path
 
 import rslogic as rs
-from rslogic.encoding.blocks import clique_form
-from rslogic.encoding.cuts import cut_table
-from rslogic.encoding.kinds import KINDS
+from rslogic.blocks.clique_form import clique_form
+from rslogic.criteria.kinds import KINDS
+from rslogic.cuts.fewest import cut_table
 from rslogic.logic import sets
-from rslogic.logic.graph_engines import normal_form
+from rslogic.logic.cliques.engines import normal_form
 from rslogic.relations.relation import relation_of
 
 CATALOGUE = Path(__file__).parent

@@ -13,7 +13,7 @@ from rslogic.logic.sets import Bools
 from rslogic.relations.cells import codes_of, first_equal
 from rslogic.relations.classes import ClassCounts, class_counts
 from rslogic.relations.relation import Relation, frozen, relation_of
-from rslogic.run import Effort, Run
+from rslogic.runtime.run import Effort, Run
 from rslogic.table import DecisionTable
 
 

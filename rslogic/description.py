@@ -7,11 +7,11 @@ from typing import Any, Literal, NamedTuple, Unpack
 
 import numpy as np
 
-from rslogic import notebook
-from rslogic.grids import Grid, shown
+from rslogic.output import notebook
+from rslogic.output.grids import Grid, shown
 from rslogic.relations.classes import ClassCounts, class_counts
 from rslogic.relations.relation import Relation, relation_of
-from rslogic.run import Effort, Run
+from rslogic.runtime.run import Effort, Run
 from rslogic.table import Column, DecisionTable, Interval
 from rslogic.table.source import Source, counted, listed
 

@@ -8,13 +8,13 @@ from typing import NamedTuple, Unpack
 
 import numpy as np
 
-from rslogic import notebook
-from rslogic.encoding.criterion import Criterion, Table
-from rslogic.grids import Grid, shown
+from rslogic.criteria.criterion import Criterion, Table
 from rslogic.logic.sets import Ints
+from rslogic.output import notebook
+from rslogic.output.grids import Grid, shown
 from rslogic.relations.classes import ClassCounts, class_counts, is_equivalence
 from rslogic.relations.relation import Codes, Relation
-from rslogic.run import Effort, Run
+from rslogic.runtime.run import Effort, Run
 
 
 @dataclass(frozen=True)

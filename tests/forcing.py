@@ -5,11 +5,12 @@ from importlib.util import find_spec
 
 import pytest
 
-from rslogic import tasks
-from rslogic.encoding import discernibility, known_clauses
-from rslogic.logic import absorption, search
+from rslogic.criteria import discernibility, known_clauses
+from rslogic.logic import absorption
+from rslogic.logic.engines import search
 from rslogic.reducts import lazy
 from rslogic.relations import classes
+from rslogic.runtime import tasks
 
 ENGINES = [
     "search",

@@ -4,7 +4,7 @@ from string import ascii_lowercase
 
 from hypothesis import strategies as st
 
-from rslogic import reference
+from tests import reference
 
 
 def parse(text):

@@ -5,10 +5,10 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import rslogic as rs
-from rslogic import reference
 from rslogic.relations.classes import is_equivalence
 from rslogic.relations.relation import relation_of
-from rslogic.run import Run
+from rslogic.runtime.run import Run
+from tests import reference
 from tests.forcing import both_step_sizes
 from tests.strategies import ZHANG, attribute_name, build, parse, tables
 

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 import rslogic as rs
-from rslogic import reference
-from rslogic.encoding.kinds import KINDS
+from rslogic.criteria.kinds import KINDS
 from rslogic.rules import METHODS
+from tests import reference
 
 CATALOGUE = Path(__file__).parents[1] / "encodings"
 # Run by its path: the name `encodings` belongs to the standard library.

@@ -6,8 +6,8 @@ import signal
 import pytest
 
 import rslogic as rs
-from rslogic import tasks
 from rslogic.cli import run_command
+from rslogic.runtime import tasks
 from tests.benchmarks.workloads import as_table, uniform, write_csv
 
 distributed = pytest.importorskip("distributed")

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import assume, given
 
 import rslogic as rs
-from rslogic import reference
 from rslogic.description import describe
+from tests import reference
 from tests.strategies import ZHANG, build, parse, tables
 
 

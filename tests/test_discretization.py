@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rslogic as rs
-from rslogic import reference
 from rslogic.table import candidate_cuts
+from tests import reference
 from tests.benchmarks.workloads import as_table, uniform
 from tests.public import needs_public_tables, read_public
 

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rslogic as rs
-from rslogic.evaluation import evaluate, stratified_folds
-from rslogic.learning import Recipe, learn
+from rslogic.learning.evaluation import evaluate, stratified_folds
+from rslogic.learning.recipe import Recipe, learn
 from tests.strategies import build, parse
 from tests.test_learning import mixed
 

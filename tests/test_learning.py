@@ -7,12 +7,13 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import rslogic as rs
-from rslogic import reference
-from rslogic.learning import Recipe, binned, learn
-from rslogic.reference.relations import tells_apart
+from rslogic.learning.recipe import Recipe, binned, learn
 from rslogic.relations.relation import SEMANTICS
-from rslogic.rules import METHODS, sampling
+from rslogic.rules import METHODS
+from rslogic.rules.greedy import sampling
+from tests import reference
 from tests.public import DATA, needs_public_tables
+from tests.reference.relations import tells_apart
 from tests.strategies import build, parse, tables
 
 

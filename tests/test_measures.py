@@ -6,8 +6,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import rslogic as rs
-from rslogic import reference
 from rslogic.measures import MEASURES, measure_stepwise
+from tests import reference
 from tests.forcing import both_step_sizes
 from tests.public import expected, read_public
 from tests.strategies import RULE_NOTE, ZHANG, ZHANG_NAMES, attribute_name, build, parse, tables

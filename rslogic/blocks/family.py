@@ -9,13 +9,13 @@ from typing import Any, overload
 
 import numpy as np
 
-from rslogic import notebook
+from rslogic.blocks.clique_form import CliqueForm
 from rslogic.compiled import kernel
-from rslogic.encoding.blocks import CliqueForm
-from rslogic.grids import Grid
 from rslogic.logic.lists import Int32s, Lists
 from rslogic.logic.sets import Ints
-from rslogic.outcome import Listing, Subject, check_room
+from rslogic.output import notebook
+from rslogic.output.grids import Grid
+from rslogic.output.outcome import Listing, Subject, check_room
 from rslogic.table import DONT_CARE, DecisionTable
 
 AT_ONCE = 1 << 18  # rows and cells unpacked

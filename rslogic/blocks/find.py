@@ -5,13 +5,13 @@ from typing import Unpack
 
 import numpy as np
 
+from rslogic.blocks.clique_form import clique_form
 from rslogic.blocks.family import Blocks
-from rslogic.encoding.blocks import clique_form
-from rslogic.logic.graph_engines import check_engine, independent_sets
+from rslogic.logic.cliques.engines import check_engine, independent_sets
 from rslogic.logic.lists import Lists
-from rslogic.outcome import Subject, check_room
+from rslogic.output.outcome import Subject, check_room
 from rslogic.relations.relation import relation_of
-from rslogic.run import Options, Run
+from rslogic.runtime.run import Options, Run
 from rslogic.table import DecisionTable
 
 _BLOCKS_A_SECOND = 30_000  # sorted and written

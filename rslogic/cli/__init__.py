@@ -8,7 +8,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from rslogic.errors import OutOfTimeError, RslogicError
-from rslogic.escaping import visible
+from rslogic.output.escaping import visible
 
 # Each is a function of that name in the module given. Only the one that runs is imported.
 COMMANDS = {

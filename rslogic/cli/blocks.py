@@ -10,7 +10,7 @@ from rslogic.cli.options import File, Missing, Reading, Searching
 from rslogic.cli.output import Output, exit_code
 from rslogic.cli.terminal import note
 from rslogic.errors import OptionError
-from rslogic.grids import Grid
+from rslogic.output.grids import Grid
 from rslogic.table.source import counted, listed
 
 DIFFERENT = 1

@@ -10,9 +10,9 @@ from rslogic.cli.systems import read_as_system
 from rslogic.coverings import OPERATORS, Covering
 from rslogic.coverings.system import CoveringSystem
 from rslogic.errors import OptionError, unknown
-from rslogic.grids import Grid, shown
+from rslogic.output.grids import Grid, shown
 from rslogic.reducts.reduction import Reduction
-from rslogic.run import Run
+from rslogic.runtime.run import Run
 from rslogic.table.roles import tidy
 
 

@@ -8,7 +8,7 @@ from rslogic.cli.options import File, Missing, Reading, Working
 from rslogic.cli.output import Output
 from rslogic.description import Description
 from rslogic.errors import OptionError
-from rslogic.grids import Grid
+from rslogic.output.grids import Grid
 
 
 def describe(

@@ -4,12 +4,12 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
-from rslogic import evaluation
 from rslogic.cli.options import File, Missing, Reading, Working
 from rslogic.cli.output import Output
 from rslogic.cli.rules import Method
 from rslogic.cli.terminal import note
-from rslogic.learning import Recipe
+from rslogic.learning import evaluation
+from rslogic.learning.recipe import Recipe
 
 _MISSING = "What a missing cell means. Default: value; for credible, tolerance."
 

@@ -15,13 +15,21 @@ import numpy as np
 
 from rslogic.cli.output import SHOWN, Output, exit_code, the_rest
 from rslogic.cli.terminal import note
-from rslogic.escaping import csv_cell, latex, quoted, visible
-from rslogic.grids import SCHEMA, Grid, latex_closing, latex_opening, partial_mark, shown, to_json
 from rslogic.logic import sets
 from rslogic.logic.answers import Counts, Implicants, Stream
 from rslogic.logic.sets import Words
-from rslogic.logic.spelling import Speller
-from rslogic.outcome import Outcome
+from rslogic.output.escaping import csv_cell, latex, quoted, visible
+from rslogic.output.grids import (
+    SCHEMA,
+    Grid,
+    latex_closing,
+    latex_opening,
+    partial_mark,
+    shown,
+    to_json,
+)
+from rslogic.output.outcome import Outcome
+from rslogic.output.spelling import Speller
 
 HELD_WORDS = 1 << 20
 

@@ -5,11 +5,11 @@ from rslogic.cli.options import File, Kind, Missing, Reading, Searching, Working
 from rslogic.cli.output import Output
 from rslogic.cli.systems import read_table_or_system
 from rslogic.cli.terminal import note
-from rslogic.encoding import criterion
+from rslogic.criteria import criterion
 from rslogic.logic.answers import Implicants
 from rslogic.logic.cnf import Cnf
 from rslogic.logic.implicants import count_implicants, iter_implicants
-from rslogic.outcome import Subject
+from rslogic.output.outcome import Subject
 from rslogic.table.source import counted
 
 

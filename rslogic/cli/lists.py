@@ -9,8 +9,8 @@ from typing import Any
 
 from rslogic.cli.options import split_names
 from rslogic.errors import InputError, RslogicError, unknown
-from rslogic.escaping import csv_cell, visible
-from rslogic.reading import lines_of, load, name_of, to_utf8
+from rslogic.files.reading import lines_of, load, name_of, to_utf8
+from rslogic.output.escaping import csv_cell, visible
 from rslogic.table import read_table, value_key
 from rslogic.table.column import is_number
 from rslogic.table.roles import repeated, tidy

@@ -5,9 +5,9 @@ from typing import Any
 from rslogic.cli.options import File, Missing, Reading, Texts, Working, split_names
 from rslogic.cli.output import Output
 from rslogic.cli.systems import read_table_or_system
-from rslogic.grids import Grid, shown
 from rslogic.measures import MEASURES, Measures, measure, measure_stepwise
-from rslogic.outcome import Subject
+from rslogic.output.grids import Grid, shown
+from rslogic.output.outcome import Subject
 from rslogic.table import DecisionTable
 
 _LONGEST_FRACTION = 40

@@ -8,10 +8,10 @@ from typing import Annotated, Any, Literal, cast
 
 from cyclopts import Parameter
 
-from rslogic.budget import Budget
 from rslogic.cli.terminal import note, show_progress
 from rslogic.errors import OptionError
-from rslogic.run import Effort, Options
+from rslogic.runtime.budget import Budget
+from rslogic.runtime.run import Effort, Options
 from rslogic.table import DECLARED, DecisionTable, read_cuts, read_table
 from rslogic.table.source import counted, listed
 
@@ -67,7 +67,7 @@ class Reading:
         """The table, discretised if asked. What was read is told on standard error."""
         table = self.read_raw(file)
         if self.discretize is not None:
-            from rslogic.discretization import discretize
+            from rslogic.cuts.methods import discretize
 
             table = discretize(
                 table,
@@ -114,7 +114,7 @@ class Reading:
     def method(self) -> Any:
         """What --discretize names: a method, or the cuts in a file."""
         given = self.discretize or ""
-        from rslogic.discretization import DISCRETIZERS
+        from rslogic.cuts.methods import DISCRETIZERS
 
         is_file = given not in DISCRETIZERS and ("." in given or Path(given).is_file())
         return read_cuts(given) if is_file else given
@@ -164,7 +164,7 @@ class Searching(Working):
         if self.scheduler is None:
             yield options
             return
-        from rslogic.cluster import connect
+        from rslogic.runtime.cluster import connect
 
         with connect(self.scheduler) as client:
             options["executor"] = client

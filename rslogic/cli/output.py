@@ -14,8 +14,8 @@ from cyclopts import Parameter
 from rslogic.cli import INTERRUPTED, OUT_OF_TIME
 from rslogic.cli.terminal import note
 from rslogic.errors import OptionError
-from rslogic.grids import Grid
-from rslogic.writing import replacing
+from rslogic.files.writing import replacing
+from rslogic.output.grids import Grid
 
 SHOWN = 20  # lines of a long list that a terminal gets
 

@@ -10,8 +10,8 @@ from rslogic.cli.options import File, Reading, Working
 from rslogic.cli.output import Output
 from rslogic.cli.terminal import note
 from rslogic.errors import OptionError
-from rslogic.grids import Grid
-from rslogic.run import whole_number
+from rslogic.output.grids import Grid
+from rslogic.runtime.run import whole_number
 from rslogic.table import DecisionTable
 from rslogic.table.source import listed
 

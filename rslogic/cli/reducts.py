@@ -5,12 +5,12 @@ from rslogic.cli.options import File, Kind, Missing, Reading, Searching
 from rslogic.cli.output import Output
 from rslogic.cli.systems import read_table_or_system
 from rslogic.cli.terminal import note
-from rslogic.escaping import quoted
-from rslogic.grids import Grid
 from rslogic.logic.answers import Counts
-from rslogic.logic.counting import tally_of
+from rslogic.logic.counting.tally import tally_of
+from rslogic.output.escaping import quoted
+from rslogic.output.grids import Grid
 from rslogic.reducts.reduction import Reduction
-from rslogic.run import Run
+from rslogic.runtime.run import Run
 from rslogic.table.source import counted, listed
 
 

@@ -8,10 +8,10 @@ from rslogic.cli.options import File, Missing, Reading, Searching
 from rslogic.cli.output import SHOWN, Output, exit_code
 from rslogic.cli.terminal import note
 from rslogic.errors import OptionError
-from rslogic.grids import Grid
-from rslogic.learning import Recipe, learn
+from rslogic.learning.recipe import Recipe, learn
+from rslogic.output.grids import Grid
 from rslogic.rules import Explanation, explain_rules, find_rules
-from rslogic.run import whole_number
+from rslogic.runtime.run import whole_number
 from rslogic.table import value_to_json
 from rslogic.table.source import counted
 

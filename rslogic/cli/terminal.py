@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from rslogic.compiled import compiling
-from rslogic.escaping import visible
+from rslogic.output.escaping import visible
 
 _held_handlers: list[Any] = []
 

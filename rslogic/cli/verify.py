@@ -9,10 +9,10 @@ from rslogic.cli.options import File, Kind, Missing, Reading, Searching, Texts, 
 from rslogic.cli.output import Output, exit_code
 from rslogic.cli.systems import read_table_or_system
 from rslogic.cli.terminal import note
-from rslogic.encoding.criterion import Table
+from rslogic.criteria.criterion import Table
 from rslogic.errors import OptionError
-from rslogic.escaping import quoted, visible
-from rslogic.grids import Grid, shown
+from rslogic.output.escaping import quoted, visible
+from rslogic.output.grids import Grid, shown
 from rslogic.reducts.certificates import certify_complete, certify_shortest
 from rslogic.reducts.verify import Pair, Verdict, shown_row, verify_reducts
 

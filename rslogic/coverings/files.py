@@ -13,7 +13,7 @@ from typing import Any
 from rslogic.coverings.multivalued import system_from_table
 from rslogic.coverings.system import CoveringSystem
 from rslogic.errors import InputError, OptionError, TooLargeError, unknown
-from rslogic.reading import File, load, name_of, to_utf8
+from rslogic.files.reading import File, load, name_of, to_utf8
 from rslogic.table import read_table
 from rslogic.table.roles import repeated, tidy
 

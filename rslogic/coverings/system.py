@@ -14,7 +14,7 @@ from rslogic.coverings.separators import separators_of
 from rslogic.errors import InputError, OptionError, TooLargeError, unknown
 from rslogic.relations.classes import class_counts
 from rslogic.relations.relation import Codes, Relation
-from rslogic.run import Effort, Run
+from rslogic.runtime.run import Effort, Run
 from rslogic.table.objects import column_from_cells
 from rslogic.table.roles import repeated
 from rslogic.table.source import counted

@@ -9,7 +9,7 @@ from sklearn.utils import check_random_state
 
 from rslogic.errors import OptionError
 from rslogic.estimators.base import TableEstimator, columns_of
-from rslogic.learning import Binning, Recipe, decision_of, learn
+from rslogic.learning.recipe import Binning, Recipe, decision_of, learn
 from rslogic.rules import Predictions, predict
 from rslogic.rules.packed import Floats
 from rslogic.table import DecisionTable, match_codes

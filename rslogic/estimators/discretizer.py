@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import OneToOneFeatureMixin, TransformerMixin
 
-from rslogic.discretization import discretize
+from rslogic.cuts.methods import discretize
 from rslogic.errors import check_choice
 from rslogic.estimators.base import TableEstimator, columns_of, subset, with_columns
 from rslogic.table import Column, DecisionTable, apply_cuts

@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_is_fitted
 from rslogic.errors import OptionError, OutOfTimeError, check_choice
 from rslogic.estimators.base import TableEstimator, subset
 from rslogic.heuristics import METHODS, greedy_reduct
-from rslogic.learning import Binning, binned
+from rslogic.learning.recipe import Binning, binned
 from rslogic.logic.sets import Bools
 from rslogic.reducts.shortest import shortest_reducts
 from rslogic.table import DecisionTable

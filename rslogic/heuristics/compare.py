@@ -7,17 +7,17 @@ from typing import Unpack
 
 from numba.core import event
 
-from rslogic.budget import Budget
-from rslogic.encoding.criterion import Criterion, Table
+from rslogic.criteria.criterion import Criterion, Table
 from rslogic.errors import OptionError, OutOfTimeError
 from rslogic.heuristics.comparison import Comparison, Trial
 from rslogic.heuristics.methods import METHODS, check_method, greedy_reduct
 from rslogic.heuristics.optima import Names, Optima
 from rslogic.measures import measure
-from rslogic.outcome import Subject
+from rslogic.output.outcome import Subject
 from rslogic.reducts.shortest import shortest_reducts
 from rslogic.reducts.verify import Verdict, verify_reduct
-from rslogic.run import Effort
+from rslogic.runtime.budget import Budget
+from rslogic.runtime.run import Effort
 from rslogic.table import DecisionTable
 
 FOR_TABLES = tuple(name for name in METHODS if not name.startswith("fc-"))

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, overload
 
-from rslogic import notebook
 from rslogic.errors import check_choice
-from rslogic.grids import Grid
 from rslogic.heuristics.optima import Names, Optimum
 from rslogic.measures import MEASURES, Measures
-from rslogic.outcome import Outcome, Subject
+from rslogic.output import notebook
+from rslogic.output.grids import Grid
+from rslogic.output.outcome import Outcome, Subject
 
 MAIN_MEASURES = ("dependency", "tolerance_certainty", "tolerance_support")
 

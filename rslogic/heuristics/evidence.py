@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from rslogic.encoding.criterion import Criterion, Table
+from rslogic.criteria.criterion import Criterion, Table
 from rslogic.heuristics.loops import Move, spare, suffices
 from rslogic.relations.relation import relation_of
 from rslogic.table import DecisionTable

@@ -8,7 +8,7 @@ P_x, the first says that every share stays 1, so the second test serves both.
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from rslogic.encoding.criterion import Criterion
+from rslogic.criteria.criterion import Criterion
 from rslogic.heuristics.loops import Move, spare, suffices
 from rslogic.relations.classes import class_counts
 

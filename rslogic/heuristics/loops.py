@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from typing import Literal, NamedTuple, Protocol
 
-from rslogic.encoding.criterion import Criterion
-from rslogic.run import Run
+from rslogic.criteria.criterion import Criterion
+from rslogic.runtime.run import Run
 
 Value = Fraction | int
 

@@ -4,16 +4,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Unpack
 
-from rslogic import measures, notebook
-from rslogic.encoding.criterion import Criterion, System, Table
+from rslogic import measures
+from rslogic.criteria.criterion import Criterion, System, Table
 from rslogic.errors import OptionError, check_choice
-from rslogic.grids import shown
 from rslogic.heuristics.evidence import by_evidence
 from rslogic.heuristics.fc_reduct import fc_reduct
 from rslogic.heuristics.loops import Move, Value, greedy
 from rslogic.heuristics.scores import ClauseScore, RowScore, Sum, same_decisions, same_distributions
-from rslogic.outcome import Outcome, Subject
-from rslogic.run import Effort, Run
+from rslogic.output import notebook
+from rslogic.output.grids import shown
+from rslogic.output.outcome import Outcome, Subject
+from rslogic.runtime.run import Effort, Run
 from rslogic.table import DecisionTable
 
 

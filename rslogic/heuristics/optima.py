@@ -7,7 +7,7 @@ stronger kinds, and a sufficient set to the weaker; on a consistent table one se
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from rslogic.grids import shown
+from rslogic.output.grids import shown
 
 Names = tuple[str, ...]
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from rslogic.encoding.criterion import Criterion
-from rslogic.encoding.kinds import KINDS
+from rslogic.criteria.criterion import Criterion
+from rslogic.criteria.kinds import KINDS
 from rslogic.heuristics.loops import Value, suffices
 from rslogic.logic import sets
 from rslogic.logic.sets import Bools, Ints

@@ -9,7 +9,7 @@ from rslogic.compiled import lanes as v
 from rslogic.compiled.lanes import LANES
 from rslogic.logic import sets
 from rslogic.logic.sets import Ints, Words
-from rslogic.run import Run
+from rslogic.runtime.run import Run
 
 WORK = 1 << 24  # index words read between two looks at the clock
 ABSORBERS = 1 << 16

@@ -7,13 +7,13 @@ from typing import Any, overload
 
 import numpy as np
 
-from rslogic import notebook
 from rslogic.errors import import_extra
 from rslogic.logic import sets
-from rslogic.logic.counting import Tally
+from rslogic.logic.counting.tally import Tally
 from rslogic.logic.sets import Words
-from rslogic.outcome import Listing, Outcome, Subject, check_room
-from rslogic.run import Run
+from rslogic.output import notebook
+from rslogic.output.outcome import Listing, Outcome, Subject, check_room
+from rslogic.runtime.run import Run
 
 Names = tuple[str, ...]
 

@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 
 from rslogic.errors import InputError, TooLargeError, unknown
+from rslogic.files.reading import File
+from rslogic.files.writing import PathLike, replacing
 from rslogic.logic import dimacs, sets
 from rslogic.logic.absorption import absorb
 from rslogic.logic.sets import Words
-from rslogic.reading import File
-from rslogic.run import Run
-from rslogic.writing import PathLike, replacing
+from rslogic.runtime.run import Run
 
 MAX_VARIABLES = 100_000
 MAX_BYTES = 1 << 30

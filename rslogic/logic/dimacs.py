@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from rslogic.errors import InputError, TooLargeError
-from rslogic.reading import File, load, name_of, to_utf8
+from rslogic.files.reading import File, load, name_of, to_utf8
 
 _NAME = re.compile(r'c\s+variable\s+(\d{1,9})\s+("(?:[^"\\]|\\.)*"|-?\d{1,18})')
 _HEADER = re.compile(r"p\s+cnf\s+(\d{1,18})\s+(\d{1,18})", re.IGNORECASE)

@@ -3,15 +3,16 @@
 from collections.abc import Mapping
 from typing import Any, Unpack
 
-from rslogic.logic import counting, listing
+from rslogic.logic import listing
 from rslogic.logic.answers import Counts, Implicants, Stream
 from rslogic.logic.cnf import Cnf
-from rslogic.logic.constraints import as_text, read_constraint
-from rslogic.logic.costs import Costs
-from rslogic.logic.optimum import Optimiser, Primes, Shortest
+from rslogic.logic.counting import tally as counting
 from rslogic.logic.problem import Problem
-from rslogic.outcome import Subject
-from rslogic.run import Options, Run
+from rslogic.logic.shortest.costs import Costs
+from rslogic.logic.shortest.optimum import Optimiser, Primes, Shortest
+from rslogic.logic.where.parsing import as_text, read_constraint
+from rslogic.output.outcome import Subject
+from rslogic.runtime.run import Options, Run
 
 
 def prime_implicants(cnf: Cnf, *, where: Any = None, **options: Unpack[Options]) -> Implicants:

@@ -6,11 +6,11 @@ from functools import partial
 from typing import Any
 
 from rslogic.logic import sets
-from rslogic.logic.engines import solve
+from rslogic.logic.engines.registry import solve
 from rslogic.logic.problem import Found, Problem
 from rslogic.logic.sets import Ints, Words
 from rslogic.logic.structure import frequent_first
-from rslogic.run import Run
+from rslogic.runtime.run import Run
 
 
 def batches(problem: Problem, run: Run) -> Iterator[Words]:

@@ -8,8 +8,8 @@ import numpy as np
 
 from rslogic.compiled import NONE, ONE, kernel
 from rslogic.logic import sets
-from rslogic.logic.formula import Formula
 from rslogic.logic.sets import Bools, Ints, Words
+from rslogic.logic.where.tree import Formula
 
 Value = TypeVar("Value")
 

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rslogic import notebook
 from rslogic.errors import OptionError, unknown
-from rslogic.grids import Grid
 from rslogic.logic import sets
 from rslogic.logic.answers import Implicants, Names
 from rslogic.logic.sets import Ints, Words
-from rslogic.outcome import Outcome, Subject
+from rslogic.output import notebook
+from rslogic.output.grids import Grid
+from rslogic.output.outcome import Outcome, Subject
 
 MOST_ATTRIBUTES = 1000  # the answer has a cell for each two
 

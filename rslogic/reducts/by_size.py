@@ -12,14 +12,14 @@ from typing import Any
 
 import numpy as np
 
-from rslogic.encoding.criterion import Criterion
+from rslogic.criteria.criterion import Criterion
 from rslogic.logic import sets
-from rslogic.logic.bounds import packing_bound
-from rslogic.logic.formula import Formula
 from rslogic.logic.listing import Lister
 from rslogic.logic.problem import Problem
 from rslogic.logic.sets import Words
-from rslogic.outcome import Subject, check_room
+from rslogic.logic.shortest.bounds import packing_bound
+from rslogic.logic.where.tree import Formula
+from rslogic.output.outcome import Subject, check_room
 from rslogic.relations.classes import class_counts
 from rslogic.relations.planes import as_mask
 

@@ -10,15 +10,16 @@ from itertools import count
 from pathlib import Path
 from typing import Unpack
 
-from rslogic.encoding.criterion import Criterion, Table
+from rslogic.criteria.criterion import Criterion, Table
 from rslogic.errors import OptionError
-from rslogic.grids import Grid
-from rslogic.logic import dimacs, sat, sets
+from rslogic.files.writing import PathLike, replacing
+from rslogic.logic import dimacs, sets
 from rslogic.logic.answers import Names
 from rslogic.logic.cnf import Cnf
+from rslogic.logic.engines import sat
+from rslogic.output.grids import Grid
 from rslogic.reducts.verify import row_label, shown_row
-from rslogic.run import Effort, Run
-from rslogic.writing import PathLike, replacing
+from rslogic.runtime.run import Effort, Run
 
 _EXPLANATION = """\
 Claim: {claim}

@@ -2,10 +2,10 @@
 
 from typing import Any, Unpack
 
-from rslogic.encoding.criterion import Table
+from rslogic.criteria.criterion import Table
 from rslogic.logic.answers import Counts, Implicants, Names, Stream
 from rslogic.reducts.reduction import Reduction
-from rslogic.run import Options, Run
+from rslogic.runtime.run import Options, Run
 
 
 def find_reducts(

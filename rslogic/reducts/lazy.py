@@ -11,12 +11,12 @@ from typing import Any
 
 import numpy as np
 
-from rslogic.encoding.criterion import Criterion
+from rslogic.criteria.criterion import Criterion
 from rslogic.logic import sets
-from rslogic.logic.bounds import greedy_implicant, packing_bound
-from rslogic.logic.optimum import Primes
 from rslogic.logic.problem import Problem
 from rslogic.logic.sets import Ints, Words
+from rslogic.logic.shortest.bounds import greedy_implicant, packing_bound
+from rslogic.logic.shortest.optimum import Primes
 
 SAMPLE = 50_000  # clauses; a formula with fewer is simply built
 MOST_PAIR_WORDS = 20_000_000  # a formula of more pairs is never built

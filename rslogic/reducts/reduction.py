@@ -6,19 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from rslogic.encoding.criterion import Criterion, Table
-from rslogic.logic import counting, sets
+from rslogic.criteria.criterion import Criterion, Table
+from rslogic.logic import sets
 from rslogic.logic.answers import Counts, Implicants, Names, Stream
 from rslogic.logic.cnf import Cnf
-from rslogic.logic.constraints import as_text, read_constraint
-from rslogic.logic.costs import Costs
-from rslogic.logic.engines import check_engine
-from rslogic.logic.optimum import Family, Optimiser, Primes, Shortest
+from rslogic.logic.counting import tally as counting
+from rslogic.logic.engines.registry import check_engine
 from rslogic.logic.problem import Problem
 from rslogic.logic.sets import Ints, Words
+from rslogic.logic.shortest.costs import Costs
+from rslogic.logic.shortest.optimum import Family, Optimiser, Primes, Shortest
+from rslogic.logic.where.parsing import as_text, read_constraint
 from rslogic.reducts.by_size import ReductsBySize
 from rslogic.reducts.lazy import LazyReducts
-from rslogic.run import Run
+from rslogic.runtime.run import Run
 
 
 class Reduction:

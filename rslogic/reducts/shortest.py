@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, Unpack
 
-from rslogic.encoding.criterion import Table
-from rslogic.logic.optimum import Shortest
+from rslogic.criteria.criterion import Table
+from rslogic.logic.shortest.optimum import Shortest
 from rslogic.reducts.reduction import Reduction
-from rslogic.run import Options, Run
+from rslogic.runtime.run import Options, Run
 
 
 def shortest_reducts(

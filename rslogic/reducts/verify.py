@@ -6,17 +6,17 @@ from typing import Unpack
 
 import numpy as np
 
-from rslogic import notebook
-from rslogic.encoding.criterion import Table
+from rslogic.criteria.criterion import Table
 from rslogic.errors import OptionError
 from rslogic.logic import sets
 from rslogic.logic.answers import Names
-from rslogic.logic.costs import Costs
-from rslogic.logic.optimum import Optimiser
-from rslogic.outcome import Outcome, Subject
+from rslogic.logic.shortest.costs import Costs
+from rslogic.logic.shortest.optimum import Optimiser
+from rslogic.output import notebook
+from rslogic.output.outcome import Outcome, Subject
 from rslogic.reducts.by_size import ReductsBySize
 from rslogic.reducts.reduction import Reduction
-from rslogic.run import Options, Run
+from rslogic.runtime.run import Options, Run
 from rslogic.table import DecisionTable
 
 Pair = tuple[Hashable, Hashable]

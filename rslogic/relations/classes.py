@@ -18,7 +18,7 @@ from rslogic.relations.cells import Cells, Rows, Side, codes_of, first_equal
 from rslogic.relations.pairs import TILE, Stretch, fill_tile, new_tile, separating, stretches
 from rslogic.relations.planes import Planes, as_mask, planes_of, separations
 from rslogic.relations.relation import Codes, Relation, Separator, frozen
-from rslogic.run import Run
+from rslogic.runtime.run import Run
 
 PAIRS_PER_ROW = 64  # a cell with fewer is not worth splitting
 MOST_ENTRIES = 1 << 22  # rows in cells, and counts, held at once

@@ -6,12 +6,12 @@ from html import escape
 from typing import Unpack
 
 from rslogic.errors import import_extra
-from rslogic.outcome import Outcome
+from rslogic.files.writing import PathLike, replacing
+from rslogic.output.outcome import Outcome
 from rslogic.report.findings import Findings, investigate
 from rslogic.report.page import render
-from rslogic.run import Effort
+from rslogic.runtime.run import Effort
 from rslogic.table import DecisionTable
-from rslogic.writing import PathLike, replacing
 
 DEFAULT_TIMEOUT = 30.0  # seconds
 

@@ -6,9 +6,8 @@ from functools import partial
 from itertools import accumulate, takewhile
 from typing import Unpack
 
-from rslogic.budget import Budget
+from rslogic.criteria.criterion import Criterion
 from rslogic.description import Description, describe
-from rslogic.encoding.criterion import Criterion
 from rslogic.errors import OptionError, OutOfTimeError, TooLargeError, check_choice
 from rslogic.heuristics import Comparison, compare_heuristics, greedy_reduct
 from rslogic.heuristics.optima import Optimum
@@ -16,12 +15,13 @@ from rslogic.logic import sets
 from rslogic.logic.answers import Counts, Implicants, Names
 from rslogic.logic.stand_ins import StandIns, find_stand_ins
 from rslogic.measures import Measures, measure_stepwise
-from rslogic.outcome import Subject
+from rslogic.output.outcome import Subject
 from rslogic.reducts.find import count_reducts, find_core, find_reducts
 from rslogic.rules.find import METHODS
 from rslogic.rules.rule_set import RuleSet
 from rslogic.rules.strongest import strongest_rules
-from rslogic.run import Effort
+from rslogic.runtime.budget import Budget
+from rslogic.runtime.run import Effort
 from rslogic.table import DecisionTable
 
 MOST_WORDS = 200_000  # of reducts held at once; a reduct takes a word for each 64 attributes

@@ -11,11 +11,11 @@ from pathlib import PurePath
 from typing import Any
 
 from rslogic.errors import import_extra
-from rslogic.escaping import visible
-from rslogic.grids import Grid, shown
 from rslogic.heuristics.comparison import MAIN_MEASURES
 from rslogic.logic.answers import Counts
-from rslogic.notebook import html_table
+from rslogic.output.escaping import visible
+from rslogic.output.grids import Grid, shown
+from rslogic.output.notebook import html_table
 from rslogic.report import plots
 from rslogic.report.findings import RULES_SHOWN, Findings
 from rslogic.report.pictures import draw

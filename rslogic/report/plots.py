@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rslogic.errors import OptionError, check_choice, import_extra
-from rslogic.escaping import visible
 from rslogic.heuristics.comparison import MAIN_MEASURES, Comparison
 from rslogic.logic.answers import Counts, Implicants
-from rslogic.logic.counting import tally_of
+from rslogic.logic.counting.tally import tally_of
 from rslogic.logic.stand_ins import StandIns, find_stand_ins
 from rslogic.measures import MEASURES, Measures
-from rslogic.outcome import Outcome
-from rslogic.run import Run, whole_number
+from rslogic.output.escaping import visible
+from rslogic.output.outcome import Outcome
+from rslogic.runtime.run import Run, whole_number
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

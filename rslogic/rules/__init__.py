@@ -2,7 +2,7 @@
 
 from rslogic.rules.explanation import Derivation, Explanation, explain_rules
 from rslogic.rules.find import METHODS, find_rules
-from rslogic.rules.prediction import MATCHES, Predictions, predict
+from rslogic.rules.prediction.predictions import MATCHES, Predictions, predict
 from rslogic.rules.rule import Rule
 from rslogic.rules.rule_set import RuleSet, load_rules
 

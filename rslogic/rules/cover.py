@@ -10,7 +10,7 @@ from rslogic.compiled.lanes import LANES
 from rslogic.errors import TooLargeError
 from rslogic.logic.lists import Lists
 from rslogic.logic.sets import Ints, Words
-from rslogic.outcome import MAX_ANSWER_BYTES
+from rslogic.output.outcome import MAX_ANSWER_BYTES
 from rslogic.rules.matching import Matcher, rows_matching
 from rslogic.rules.packed import Packed
 

@@ -7,18 +7,18 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from rslogic.encoding.rule_methods import Seeds
 from rslogic.errors import OptionError
-from rslogic.escaping import quoted
 from rslogic.logic import sets
 from rslogic.logic.absorption import absorb
 from rslogic.logic.answers import Names
+from rslogic.output.escaping import quoted
 from rslogic.relations.planes import separations
-from rslogic.rules.exact import Search
+from rslogic.rules.exact.search import Search
+from rslogic.rules.exact.seeds import Seeds
 from rslogic.rules.find import Induction
 from rslogic.rules.rule import conclusion_text, condition_text, premise_text
 from rslogic.rules.rule_set import RuleSet, subject_of
-from rslogic.run import Options, Run, whole_number
+from rslogic.runtime.run import Options, Run, whole_number
 from rslogic.table import DecisionTable
 from rslogic.table.source import counted
 

@@ -7,16 +7,16 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from rslogic.encoding.rule_methods import ROW_METHODS, Seeds, credible
 from rslogic.errors import OptionError, check_choice
-from rslogic.logic.engines import check_engine
+from rslogic.logic.engines.registry import check_engine
 from rslogic.relations.classes import is_equivalence
 from rslogic.relations.relation import relation_of
-from rslogic.rules.exact import Search
-from rslogic.rules.harvest import Thresholds
+from rslogic.rules.exact.harvest import Thresholds
+from rslogic.rules.exact.search import Search
+from rslogic.rules.exact.seeds import ROW_METHODS, Seeds, credible
 from rslogic.rules.packed import Packed, Vocabulary
 from rslogic.rules.rule_set import RuleSet, subject_of
-from rslogic.run import Options, Run
+from rslogic.runtime.run import Options, Run
 from rslogic.table import Column, DecisionTable
 from rslogic.table.readers.raw import MISSING_MARKS
 
@@ -134,7 +134,7 @@ class Induction:
         return self._rule_set(*search.result(self.table, self.blank))
 
     def local_covering(self, upper: bool) -> RuleSet:
-        from rslogic.rules.mlem2 import LocalCovering
+        from rslogic.rules.greedy.mlem2 import LocalCovering
 
         covering = LocalCovering(self.table, self.relation, upper, self.run)
         with self.run.partial():

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rslogic.compiled import kernel
-from rslogic.encoding.rule_methods import Classes
 from rslogic.logic.lists import Lists
 from rslogic.logic.sets import Ints, Words
 from rslogic.relations.relation import Codes
+from rslogic.rules.exact.seeds import Classes
 from rslogic.table import Cuts
 
 MEASURES = ("support", "confidence", "coverage", "lift")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from rslogic.escaping import quoted, visible
+from rslogic.output.escaping import quoted, visible
 from rslogic.table import Interval
 from rslogic.table.column import sort_values
 

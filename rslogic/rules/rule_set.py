@@ -10,22 +10,22 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from rslogic import notebook
 from rslogic.errors import OptionError, check_choice, import_extra
-from rslogic.grids import Grid
+from rslogic.files.reading import File
+from rslogic.files.writing import PathLike, replacing
 from rslogic.logic.sets import Ints
-from rslogic.outcome import Listing, Subject
-from rslogic.reading import File
+from rslogic.output import notebook
+from rslogic.output.grids import Grid
+from rslogic.output.outcome import Listing, Subject
 from rslogic.relations.relation import relation_of
 from rslogic.rules import saving
 from rslogic.rules.cover import covering
 from rslogic.rules.matching import Matcher, rows_matching
 from rslogic.rules.packed import MEASURES, Floats, Packed, Vocabulary, measures, spelled
+from rslogic.rules.prediction.voting import default_weights
 from rslogic.rules.rule import Rule, conclusion_text, condition_text, premise_text
-from rslogic.rules.voting import default_weights
 from rslogic.table import Cuts, DecisionTable
 from rslogic.table.column import sort_values
-from rslogic.writing import PathLike, replacing
 
 Selection = slice | Sequence[int] | NDArray[np.integer] | NDArray[np.bool_]
 

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import Unpack
 
-from rslogic.budget import Budget
 from rslogic.rules.find import find_rules
 from rslogic.rules.rule_set import RuleSet
-from rslogic.run import Effort, whole_number
+from rslogic.runtime.budget import Budget
+from rslogic.runtime.run import Effort, whole_number
 from rslogic.table import DecisionTable
 
 MOST_HELD = 100_000

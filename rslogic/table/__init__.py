@@ -1,9 +1,8 @@
 """Decision tables: their columns, the readers of files, and discretisation."""
 
 from rslogic.table.column import DONT_CARE, LOST, Column
+from rslogic.table.cuts import apply_cuts, candidate_cuts, check_cuts, read_cuts
 from rslogic.table.decision_table import DecisionTable
-from rslogic.table.discretize import METHODS
-from rslogic.table.discretize.cuts import apply_cuts, candidate_cuts, check_cuts, read_cuts
 from rslogic.table.interval import Cuts, Interval
 from rslogic.table.readers.read import FORMATS, read_table
 from rslogic.table.roles import DECLARED, Decision
@@ -15,7 +14,6 @@ __all__ = [
     "DONT_CARE",
     "FORMATS",
     "LOST",
-    "METHODS",
     "Column",
     "Cuts",
     "Decision",

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from rslogic import notebook
 from rslogic.errors import InputError, OptionError, import_extra
-from rslogic.limits import check_size
+from rslogic.files.limits import check_size
+from rslogic.output import notebook
 from rslogic.table import objects
 from rslogic.table.column import Column
 from rslogic.table.interval import Cuts

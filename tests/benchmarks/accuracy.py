@@ -14,8 +14,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 import rslogic as rs
 from rslogic.estimators import RuleClassifier
-from rslogic.evaluation import evaluate, stratified_folds
-from rslogic.learning import Recipe
+from rslogic.learning.evaluation import evaluate, stratified_folds
+from rslogic.learning.recipe import Recipe
 from tests.public import DATA
 
 # Both lists were fixed before any result was seen. FIGURE is every second public table in

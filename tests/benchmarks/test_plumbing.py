@@ -5,8 +5,8 @@ import sys
 import numpy as np
 import pytest
 
-from rslogic import reference
 from rslogic.table import read_table
+from tests import reference
 from tests.benchmarks import peers
 from tests.benchmarks.harness import NOT_RUN, Comparison, Run, best_of, run_child
 from tests.benchmarks.workloads import as_table, tall, uniform, write_arff, write_csv

@@ -8,13 +8,14 @@ import pytest
 from hypothesis import given
 
 import rslogic as rs
-from rslogic import outcome, reference, tasks
 from rslogic.blocks import blocks_of, family
-from rslogic.encoding import blocks as encoding
-from rslogic.logic import graph_engines
+from rslogic.blocks import clique_form as encoding
+from rslogic.logic.cliques import engines as graph_engines
+from rslogic.output import outcome
 from rslogic.relations.relation import SEMANTICS
-from rslogic.run import Run
-from tests import forcing, public
+from rslogic.runtime import tasks
+from rslogic.runtime.run import Run
+from tests import forcing, public, reference
 from tests.benchmarks.peers import networkx_blocks
 from tests.benchmarks.workloads import as_table, uniform
 from tests.strategies import ZHANG, ZHANG_NAMES, build, parse, tables

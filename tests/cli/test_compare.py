@@ -4,7 +4,7 @@ import json
 import pytest
 
 from rslogic.measures import MEASURES
-from rslogic.reference import HEURISTICS
+from tests.reference import HEURISTICS
 
 
 @pytest.fixture

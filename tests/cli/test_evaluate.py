@@ -5,8 +5,8 @@ import sys
 import pytest
 
 import rslogic as rs
-from rslogic.evaluation import evaluate
-from rslogic.learning import Recipe
+from rslogic.learning.evaluation import evaluate
+from rslogic.learning.recipe import Recipe
 
 
 @pytest.fixture

@@ -2,8 +2,8 @@
 
 from random import Random
 
-from rslogic.reference import subsets
-from rslogic.reference.covering import union
+from tests.reference import subsets
+from tests.reference.covering import union
 
 
 def every_covering(size):

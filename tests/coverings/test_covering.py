@@ -10,8 +10,8 @@ from hypothesis import given
 from rslogic.coverings import OPERATORS, Covering
 from rslogic.coverings import covering as module
 from rslogic.coverings.bitsets import positions
-from rslogic.reference import covering as naive
 from tests.coverings.samples import LARGER, SMALL
+from tests.reference import covering as naive
 from tests.strategies import coverings
 
 METHODS = ("lower", "first_upper", "second_upper", "third_upper", "interior", "closure")

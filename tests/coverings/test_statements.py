@@ -4,8 +4,8 @@ from collections import defaultdict
 from functools import cache
 
 from rslogic.coverings import Covering
-from rslogic.reference import subsets
 from tests.coverings.samples import LARGER, SMALL
+from tests.reference import subsets
 
 SAMPLE = [Covering(blocks) for blocks in SMALL + LARGER]
 # Larger coverings seldom share a reduct by chance, so each comes with its own.

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 
 import rslogic as rs
 from rslogic.coverings import separators
-from rslogic.reference import covering as reference
-from rslogic.reference.logic import minimal_sets, subsets
 from tests.benchmarks.coverings import widened
 from tests.benchmarks.workloads import uniform
 from tests.forcing import ENGINES, both_step_sizes
+from tests.reference import covering as reference
+from tests.reference.logic import minimal_sets, subsets
 from tests.strategies import attribute_name, build, coverings, named, tables
 
 

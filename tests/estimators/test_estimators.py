@@ -14,10 +14,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils import estimator_checks
 
 import rslogic as rs
-from rslogic import heuristics, reference
+from rslogic import heuristics
 from rslogic.estimators import Discretizer, ReductSelector, RuleClassifier
-from rslogic.evaluation import evaluate
-from rslogic.rules import sampling
+from rslogic.learning.evaluation import evaluate
+from rslogic.rules.greedy import sampling
+from tests import reference
 from tests.strategies import build, named, parse, tables
 from tests.test_learning import mixed
 

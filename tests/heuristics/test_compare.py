@@ -3,8 +3,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import rslogic as rs
-from rslogic import reference
 from rslogic.heuristics import compare
+from tests import reference
 from tests.strategies import attribute_name, build, named, parse, tables
 
 MISLEADING = parse("1000>0 1011>1 0000>1 0101>0")

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rslogic as rs
-from rslogic.reference import covering as naive
 from tests.forcing import both_step_sizes
+from tests.reference import covering as naive
 from tests.strategies import attribute_name, coverings, named
 
 

@@ -5,8 +5,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import rslogic as rs
-from rslogic import reference
 from rslogic.heuristics import METHODS
+from tests import reference
 from tests.benchmarks.workloads import as_table, uniform
 from tests.forcing import both_step_sizes
 from tests.strategies import ZHANG, ZHANG_NAMES, attribute_name, build, named, parse, tables

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rslogic as rs
-from rslogic import reference
+from tests import reference
 from tests.forcing import ENGINES, both_step_sizes
 from tests.logic.test_engines import cnf_of
 from tests.strategies import formulas, named

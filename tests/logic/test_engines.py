@@ -13,9 +13,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rslogic as rs
-from rslogic import outcome, reference
 from rslogic.logic import answers
-from rslogic.logic.engines import ENGINES as ENGINE_NAMES
+from rslogic.logic.engines.registry import ENGINES as ENGINE_NAMES
+from rslogic.output import outcome
+from tests import reference
 from tests.forcing import ENGINES, both_step_sizes
 from tests.strategies import attribute_name, formulas, named
 

@@ -6,8 +6,8 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import rslogic as rs
-from rslogic import reference
-from rslogic.encoding import discernibility
+from rslogic.criteria import discernibility
+from tests import reference
 from tests.benchmarks.workloads import as_table, tall, uniform
 from tests.forcing import ENGINES, both_step_sizes, tiny_steps
 from tests.strategies import RULE_NOTE, ZHANG, ZHANG_NAMES, build, named, parse, tables

@@ -5,7 +5,7 @@ import pytest
 
 import rslogic as rs
 from rslogic.logic import sets
-from rslogic.logic.spelling import Speller
+from rslogic.output.spelling import Speller
 from tests.public import DATA, expected, needs_public_tables, read_public
 
 pytestmark = needs_public_tables

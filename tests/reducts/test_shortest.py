@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rslogic as rs
-from rslogic import reference
 from rslogic.reducts import lazy
+from tests import reference
 from tests.benchmarks.workloads import as_table, uniform
 from tests.forcing import ENGINES, both_step_sizes, tiny_steps
 from tests.logic.test_constraints import constraints

@@ -3,7 +3,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import rslogic as rs
-from rslogic import reference
+from tests import reference
 from tests.benchmarks.workloads import as_table, uniform
 from tests.strategies import attribute_name, build, named, parse, tables
 

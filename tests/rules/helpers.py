@@ -4,9 +4,10 @@ from contextlib import contextmanager, nullcontext
 
 import pytest
 
-from rslogic import reference
-from rslogic.encoding import rule_formulas
-from rslogic.rules import exact, voting
+from rslogic.rules.exact import formulas as rule_formulas
+from rslogic.rules.exact import search as exact
+from rslogic.rules.prediction import voting
+from tests import reference
 from tests.forcing import tiny_steps
 
 

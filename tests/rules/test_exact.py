@@ -11,13 +11,14 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import rslogic as rs
-from rslogic import outcome, reference
-from rslogic.encoding.rule_formulas import Formulas
-from rslogic.encoding.rule_methods import generalized
-from rslogic.logic.engines import solve_all
+from rslogic.logic.engines.registry import solve_all
+from rslogic.output import outcome
 from rslogic.relations.relation import relation_of
 from rslogic.rules import explain_rules
-from rslogic.run import Run
+from rslogic.rules.exact.formulas import Formulas
+from rslogic.rules.exact.seeds import generalized
+from rslogic.runtime.run import Run
+from tests import reference
 from tests.benchmarks.workloads import as_table, uniform
 from tests.forcing import ENGINES
 from tests.public import expected, needs_public_tables, read_public

@@ -5,7 +5,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import rslogic as rs
-from rslogic import reference
+from tests import reference
 from tests.public import needs_public_tables, read_public
 from tests.rules.helpers import as_reference, written
 from tests.strategies import build, parse, tables

@@ -7,9 +7,9 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import rslogic as rs
-from rslogic import reference
-from rslogic.reference.relations import tells_apart
+from tests import reference
 from tests.benchmarks.workloads import as_table, uniform
+from tests.reference.relations import tells_apart
 from tests.rules.helpers import both_problem_sizes
 from tests.strategies import build, parse, tables
 

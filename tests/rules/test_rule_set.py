@@ -10,8 +10,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import rslogic as rs
-from rslogic import reference
-from rslogic.reference.relations import tells_apart
+from tests import reference
+from tests.reference.relations import tells_apart
 from tests.strategies import ZHANG, build, parse, tables
 
 semantics = st.sampled_from(list(reference.SEMANTICS))

@@ -1,6 +1,6 @@
 import rslogic as rs
 from rslogic.blocks import find
-from rslogic.rules import exact
+from rslogic.rules.exact import search as exact
 from tests.benchmarks.workloads import as_table, uniform
 
 

@@ -8,16 +8,9 @@ from math import inf, log2, nextafter
 
 import pytest
 
+from rslogic.cuts import METHODS
 from rslogic.errors import InputError, OptionError
-from rslogic.table import (
-    DONT_CARE,
-    METHODS,
-    DecisionTable,
-    Interval,
-    apply_cuts,
-    candidate_cuts,
-    read_cuts,
-)
+from rslogic.table import DONT_CARE, DecisionTable, Interval, apply_cuts, candidate_cuts, read_cuts
 
 
 def line(xs, classes=None):

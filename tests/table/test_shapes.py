@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from rslogic import limits
 from rslogic.errors import InputError, TooLargeError
+from rslogic.files import limits
 from rslogic.table import read_table
 from tests.table.files import read, refusal
 

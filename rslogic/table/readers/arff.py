@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import islice
 
 from rslogic.errors import InputError
-from rslogic.limits import check_limit
-from rslogic.reading import after_line, lines_of
+from rslogic.files.limits import check_limit
+from rslogic.files.reading import after_line, lines_of
 from rslogic.table.numerals import parse_number
 from rslogic.table.readers import bulk, measurements
 from rslogic.table.readers.raw import (

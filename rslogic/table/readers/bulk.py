@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from rslogic.limits import check_size
+from rslogic.files.limits import check_size
 from rslogic.table.readers import measurements, short_cells
 from rslogic.table.readers.raw import RawColumn, index_type
 

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from rslogic.errors import InputError
-from rslogic.limits import check_limit
+from rslogic.files.limits import check_limit
 from rslogic.table.column import DONT_CARE, LOST, Codes, Column, pack, rank_numbers
 from rslogic.table.numerals import (
     EXACT,

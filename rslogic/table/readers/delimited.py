@@ -10,8 +10,8 @@ from itertools import groupby, islice
 import numpy as np
 
 from rslogic.errors import InputError
-from rslogic.limits import check_limit
-from rslogic.reading import after_line, lines_of
+from rslogic.files.limits import check_limit
+from rslogic.files.reading import after_line, lines_of
 from rslogic.table.numerals import parse_numbers, without_unit
 from rslogic.table.readers import bulk, measurements
 from rslogic.table.readers.layout import (

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from rslogic.errors import InputError
-from rslogic.limits import check_limit
+from rslogic.files.limits import check_limit
 from rslogic.table.numerals import parse_either_mark
 from rslogic.table.readers.raw import Attribute, Line, Options, RawColumn, RawTable, ragged
 from rslogic.table.roles import repeated, tidy

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rslogic.errors import InputError
-from rslogic.limits import check_size
+from rslogic.files.limits import check_size
 from rslogic.table.source import counted
 
 _SHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!")

@@ -9,7 +9,7 @@ from pathlib import PurePath
 import numpy as np
 
 from rslogic.errors import InputError, OptionError, TooLargeError, check_choice
-from rslogic.reading import File, load, name_of, to_utf8
+from rslogic.files.reading import File, load, name_of, to_utf8
 from rslogic.table.column import Column
 from rslogic.table.decision_table import DecisionTable, make_table
 from rslogic.table.readers.arff import read_arff

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rslogic.errors import InputError
-from rslogic.limits import check_limit
+from rslogic.files.limits import check_limit
 from rslogic.table.readers.raw import Attribute, Line, Options, RawTable, collect, ragged
 from rslogic.table.readers.tokens import split_words, unquote
 from rslogic.table.roles import tidy

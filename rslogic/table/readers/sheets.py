@@ -4,7 +4,7 @@ import io
 from typing import Any
 
 from rslogic.errors import InputError, OptionError, RslogicError, unknown
-from rslogic.limits import check_limit
+from rslogic.files.limits import check_limit
 from rslogic.table.numerals import EXACT
 from rslogic.table.readers.layout import even_rows, find_layout, name_columns
 from rslogic.table.readers.raw import Options, RawTable, collect

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from rslogic.reading import lines_of
+from rslogic.files.reading import lines_of
 from rslogic.table.readers.raw import Line, unclosed_quote
 from rslogic.table.roles import tidy
 

@@ -1,0 +1,176 @@
+"""The absorbed clauses of all demanded pairs, without comparing most pairs of a tall table.
+
+A pair can give a new clause only if it agrees on some attribute of every known clause. So take a
+known clause, split the rows by each of its attributes in turn, and look only inside the cells,
+where the same holds again. Small cells are compared pair by pair, and what they give sharpens the
+choices that follow. Every pair is thus either compared or absorbed, and the formula is exact.
+"""
+
+from contextlib import suppress
+from math import comb, inf
+
+import numpy as np
+
+from rslogic.criteria.known_clauses import KnownClauses, TooManyClauses
+from rslogic.logic import sets
+from rslogic.logic.sets import Ints, Words
+from rslogic.relations.cells import Cells, codes_of, first_equal
+from rslogic.relations.pairs import Demand
+from rslogic.relations.relation import Relation, Separator
+from rslogic.runtime.run import Run
+
+# What the steps cost, in comparisons of one pair.
+SPLIT_COST = 3  # for each row in a cell
+GATHER_COST = 10  # for each row in a cell that is compared
+STEP_COST = 800_000  # of Python around one split
+SMALL_CELL = 8  # pairs a row
+
+MOST_DEPTH = 48
+MOST_ENTRIES = 1 << 23
+MISSED_CLAUSES = 2000  # kept from one failed test
+
+Attributes = frozenset[int]
+
+
+class Discerner:
+    """Gathers the minimal sets sep(x, y) over the demanded pairs, of up to `widest` attributes."""
+
+    def __init__(
+        self, relation: Relation, demand: Demand, run: Run, widest: int | None = None
+    ) -> None:
+        run.stage = "building clauses"
+        run.check()
+        self.demand, self.run, self.variables = demand, run, len(relation.names)
+        self.rows = _distinct_by_label(relation, demand)
+        self.known = KnownClauses(relation, demand, run, widest)
+        self.exact = False
+        self._spent = 0.0
+        # An attribute with several separators cannot be split by in one step.
+        self._splitters = relation.separators if len(relation.separators) == self.variables else ()
+
+    def clauses(self) -> Words:
+        """Those gathered so far: all of them, if `exact`."""
+        return self.known.absorbed()
+
+    def collect_all(self, most: float = inf) -> Words:
+        """Gather every clause, or give up once more than `most` are known."""
+        self.run.stage, self.known.most = "building clauses", most
+        with suppress(TooManyClauses):
+            self._collect(Cells.among(self.rows), frozenset(), frozenset(), inf)
+            self.exact = True
+        return self.clauses()
+
+    def is_sufficient(self, attributes: Words) -> bool:
+        """Whether one packed set hits every clause. If not, some that it misses become known."""
+        chosen = next(sets.unpack(attributes, range(self.variables)))
+        singles = sets.pack(([each] for each in chosen), self.variables)
+        order = [each for each in self._splitters if each.attribute in chosen]
+        order.sort(key=lambda each: each.agreement)
+        pending = [(Cells.among(self.rows), 0)]
+        while pending:
+            self.run.check()
+            cells, done = pending.pop()
+            if done < len(order):
+                cells, large = self._mixed(cells).peel(SMALL_CELL / 4)
+                if large.number:
+                    parts = large.halves() if _too_large(large) else [large]
+                    pending += [(part.refine(order[done]), done + 1) for part in parts]
+            for missed in self.known.sifted(cells, lambda: singles):
+                if len(missed):
+                    self.known.add(sets.sort(missed, self.variables)[:MISSED_CLAUSES])
+                    return False
+        return True
+
+    def _collect(
+        self, cells: Cells, agreed: Attributes, done: Attributes, allowance: float
+    ) -> bool:
+        """See to the pairs of `cells`, which agree on `agreed`, that differ on all of `done`.
+
+        Returns False, with the work unfinished, once more than `allowance` is spent in all: the
+        caller then compares its own pairs, so a poor guess at most doubles the time.
+        """
+        if _too_large(cells):
+            return all(self._collect(half, agreed, done, allowance) for half in cells.halves())
+        small, cells = self._mixed(cells).peel(SMALL_CELL)
+        self._compare(small, agreed)
+        limit = min(allowance, self._spent + self._cost(cells))
+        while cells.number and len(done) <= self.known.widest and not self._absorbed(done):
+            self.run.check()
+            by = self._next_split(cells, agreed, done)
+            if by is not None and self._spent <= limit:
+                self._spent += SPLIT_COST * cells.entries + STEP_COST
+                if self._collect(cells.refine(by), agreed | {by.attribute}, done, limit):
+                    done |= {by.attribute}
+                    continue
+            if self._spent > allowance:
+                return False
+            self._compare(cells, agreed)
+            break
+        return True
+
+    def _compare(self, cells: Cells, agreed: Attributes) -> None:
+        self._spent += self._cost(cells)
+        self.known.add_pairs(cells, sets.pack([agreed], self.variables))
+
+    def _cost(self, cells: Cells) -> float:
+        return float(cells.pairs.sum() / (1 + self.known.once) + GATHER_COST * cells.entries)
+
+    def _mixed(self, cells: Cells) -> Cells:
+        """Without the cells of one label, if rows with one label never need a clause."""
+        if not len(self.demand.exempt) or not cells.number:
+            return cells
+        ends = [
+            self.demand.labels[side.rows[at]]
+            for side in cells
+            for at in (side.starts[:-1], side.starts[1:] - 1)
+        ]
+        return cells.select(np.ptp(ends, axis=0) > 0)
+
+    def _absorbed(self, done: Attributes) -> bool:
+        outside = ~sets.pack([done], self.variables)
+        return bool(done) and not (self.clauses() & outside).any(axis=1).all()
+
+    def _next_split(self, cells: Cells, agreed: Attributes, done: Attributes) -> Separator | None:
+        """What to split by, or None if comparing all these pairs looks cheaper."""
+        cost = self._cost(cells)
+        if cost < 8 * STEP_COST or len(agreed) >= MOST_DEPTH:
+            return None
+        branches, votes = self._narrowest(agreed, done)
+        votes[list(agreed | done)] = 0
+        free = [each for each in self._splitters if votes[each.attribute]]
+        if not free:
+            return None
+        best = max(free, key=lambda each: votes[each.attribute] * (1 - each.agreement))
+        pairs = cost - GATHER_COST * cells.entries
+        overhead = (SPLIT_COST + GATHER_COST) * cells.entries + STEP_COST
+        # Each branch forbids the ones before it, so d levels make this many, not branches ** d.
+        hope = min(
+            comb(branches + d - 1, d) * (overhead + pairs * best.agreement**d) for d in range(1, 16)
+        )
+        return best if hope < cost else None
+
+    def _narrowest(self, agreed: Attributes, done: Attributes) -> tuple[int, Ints]:
+        """How few more splits would end this node, and how much each attribute helps to that."""
+        known, to_widest = self.clauses(), self.known.widest + 1 - len(done)
+        rests = known[~(known & sets.pack([agreed], self.variables)).any(axis=1)]
+        rests &= ~sets.pack([done], self.variables)
+        sizes = sets.sizes(rests)
+        if not len(rests) or sizes.min() >= to_widest:
+            # With no clause to go by, hope for a small one: the first split will tell.
+            return min(2, to_widest), np.ones(self.variables, np.int64)
+        narrowest, near = (
+            sets.occurrences(rests[sizes == sizes.min() + more], self.variables) for more in (0, 1)
+        )
+        return int(sizes.min()), np.where(narrowest, 4 * narrowest + near, 0)
+
+
+def _too_large(cells: Cells) -> bool:
+    return cells.entries > MOST_ENTRIES and cells.number > 1
+
+
+def _distinct_by_label(relation: Relation, demand: Demand) -> Ints:
+    """One of each group of equal rows, sorted by label."""
+    labels, classes = demand.labels, int(demand.labels.max()) + 1
+    first = first_equal(len(relation), [*codes_of(relation.separators), (labels, classes)])
+    rows = np.flatnonzero(first == np.arange(len(relation)))
+    return rows[np.argsort(labels[rows].astype(np.min_scalar_type(classes)), kind="stable")]

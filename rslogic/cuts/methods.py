@@ -1,0 +1,60 @@
+"""Turning a table's numeric attributes into intervals, by a heuristic or with the fewest cuts."""
+
+from collections.abc import Iterable, Mapping
+from typing import Unpack
+
+from rslogic.cuts import METHODS
+from rslogic.cuts.fewest import cut_table
+from rslogic.errors import OutOfTimeError, check_choice
+from rslogic.reducts.reduction import Reduction
+from rslogic.runtime.run import Effort, Run, whole_number
+from rslogic.table import Cuts, DecisionTable, apply_cuts
+
+DISCRETIZERS = (*METHODS, "exact")
+
+
+def discretize(
+    table: DecisionTable,
+    method: str | Mapping[str, Iterable[float]] = "mdl",
+    *,
+    attributes: Iterable[str] | None = None,
+    bins: int = 5,
+    missing: str = "tolerance",
+    **effort: Unpack[Effort],
+) -> DecisionTable:
+    """The table with its numeric attributes, or the named ones, cut into intervals.
+
+    `method` is one of DISCRETIZERS, or the cuts themselves as `{name: [numbers]}`. The result's
+    `.cuts` has the cuts that were made. `bins` is for "width" and "frequency"; `missing` and the
+    other keywords are for "exact".
+    """
+    if isinstance(method, Mapping):
+        return apply_cuts(table, method)
+    check_choice("discretisation method", method, DISCRETIZERS)
+    whole_number("bins", bins, 1)
+    if attributes is None:
+        attributes = [column.name for column in table.conditions if column.numeric]
+    if method == "exact":
+        return apply_cuts(table, _fewest_cuts(table, attributes, missing, Run(limit=1, **effort)))
+    return apply_cuts(table, METHODS[method](table, attributes, bins))
+
+
+def _fewest_cuts(table: DecisionTable, attributes: Iterable[str], missing: str, run: Run) -> Cuts:
+    """A smallest set of cuts that keeps apart all rows of different classes that are apart now."""
+    names = [table.attributes[at] for at in table.positions(attributes)]
+    binary, meanings = cut_table(table, names)
+    reduction = Reduction(
+        binary, "metric" if table.target is not None else "information", missing, None, run
+    )
+    reduction.criterion.given = range(len(meanings), len(binary.attributes))
+    found = reduction.shortest(None)
+    if found.status == "interrupted":
+        raise KeyboardInterrupt
+    if not found.optimal:
+        needed = max(0, (found.lower_bound or 0) - len(reduction.criterion.given))
+        raise OutOfTimeError(
+            f"out of time while seeking the fewest cuts, which are {needed} or more; allow a "
+            "longer timeout, or use the method 'discernibility'"
+        )
+    chosen = [meanings[name] for name in found[0] if name in meanings]
+    return {name: tuple(cut for owner, cut in chosen if owner == name) for name in names}

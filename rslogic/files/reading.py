@@ -1,0 +1,112 @@
+"""From a file to its bytes, and from bytes in any encoding to UTF-8."""
+
+import codecs
+import io
+import os
+import re
+import sys
+from itertools import islice
+from pathlib import Path
+from typing import IO, Any
+
+from rslogic.errors import InputError, OptionError
+from rslogic.files.limits import check_limit
+
+File = str | os.PathLike[str] | IO[Any]
+
+
+def name_of(file: File) -> str:
+    if isinstance(file, str | os.PathLike):
+        return "standard input" if file == "-" else os.fsdecode(file)
+    name = getattr(file, "name", None)
+    return name if isinstance(name, str) else "input"
+
+
+def load(file: File) -> bytes | str:
+    """The content of a path, an open file or "-", unpacked if it is gzipped."""
+    try:
+        if isinstance(file, str) and file == "-":
+            content = _read(sys.stdin.buffer)
+        elif isinstance(file, str | os.PathLike):
+            check_limit("bytes", size := Path(file).stat().st_size)
+            with Path(file).open("rb") as stream:
+                content = stream.read() if size else _read(stream)  # a pipe has no size
+        elif hasattr(file, "read"):
+            content = _read(file)
+        else:
+            raise InputError(
+                f"a {type(file).__name__} is not a path or an open file; "
+                "see DecisionTable.from_rows and from_frame"
+            )
+    except InputError:
+        raise
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot be read: {getattr(error, 'strerror', None) or error}") from None
+    return (
+        _gunzip(content) if isinstance(content, bytes) and content[:2] == b"\x1f\x8b" else content
+    )
+
+
+def _read(stream: IO[Any] | io.BufferedIOBase) -> bytes | str:
+    if isinstance(stream.read(0), str):
+        text = stream.read()
+        check_limit("bytes", len(text))
+        return text
+    content = io.BytesIO()
+    while piece := stream.read(1 << 20):
+        content.write(piece)
+        check_limit("bytes", content.tell())
+    return content.getvalue()
+
+
+def _gunzip(data: bytes) -> bytes | str:
+    import gzip
+    import zlib
+
+    try:
+        return _read(gzip.GzipFile(fileobj=io.BytesIO(data)))
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"the gzip file is damaged: {error}") from None
+
+
+def to_utf8(content: bytes | str, encoding: str | None) -> tuple[bytes, str | None]:
+    """The text in UTF-8 with no byte order mark, and the encoding that it was in."""
+    if isinstance(content, str):
+        data, encoding = content.encode(errors="backslashreplace"), None
+    elif encoding is None and content.isascii() and b"\0" not in content:
+        return content, "ascii"  # nothing to guess, and loading chardet outlasts a small run
+    else:
+        encoding = encoding or _guess_encoding(content)
+        try:
+            data = content.decode(encoding).encode()
+        except LookupError:
+            raise OptionError(f"unknown --encoding {encoding!r}; try utf-8 or cp1252") from None
+        except ValueError as error:
+            line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+            raise InputError(
+                f"line {line} is not {encoding} text; name the encoding with --encoding"
+            ) from None
+        encoding = codecs.lookup(encoding).name
+    if b"\0" in data:
+        raise InputError("this is not text; if it is, name its encoding with --encoding")
+    return data.removeprefix(codecs.BOM_UTF8), encoding
+
+
+def _guess_encoding(data: bytes) -> str:
+    import chardet
+
+    # chardet looks only at the start of what it is given, so skip long stretches of ASCII.
+    step = 1 << 15
+    start = next((at for at in range(0, len(data), step) if not data[at : at + step].isascii()), 0)
+    return chardet.detect(data[max(0, start - step) :])["encoding"] or "utf-8"
+
+
+def lines_of(data: bytes) -> IO[str]:
+    """The lines of UTF-8 text, each ending in a line feed whatever ended it in the file."""
+    return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8")
+
+
+def after_line(data: bytes, line: int) -> int:
+    """The offset at which the first `line` lines end."""
+    ends = (match.end() for match in re.finditer(rb"\r\n?|\n", data))
+    return next(islice(ends, line - 1, None), len(data)) if line else 0

@@ -1,0 +1,1 @@
+"""From a table to a classifier, and how well that predicts."""

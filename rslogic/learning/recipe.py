@@ -1,0 +1,123 @@
+"""From a table to rules that predict well, with a bounded amount of work."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from math import inf
+from typing import Unpack
+
+import numpy as np
+
+from rslogic.cuts.methods import DISCRETIZERS, discretize
+from rslogic.errors import OptionError, check_choice
+from rslogic.rules import METHODS, RuleSet, find_rules
+from rslogic.rules.find import Induction
+from rslogic.rules.greedy.sampling import FINE_BINS, sample_rules, within_bounds
+from rslogic.runtime.run import Effort, Run, whole_number
+from rslogic.table import Column, DecisionTable, apply_cuts, candidate_cuts
+
+Binning = str | Mapping[str, Iterable[float]] | None
+
+EXACT_LIMIT = 50_000  # rules
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    """How to learn a classifier.
+
+    Attributes:
+        method: "sampled", or a method of `find_rules`.
+        missing: Left out: "value", which predicts best; for "credible", "tolerance".
+        discretize: A method or the cuts, as for `discretize`, or None. "auto" leaves the numbers
+            to "sampled" and "mlem2", and cuts them into `bins` for the exact methods.
+        limit: The most rules; for "sampled", the number of draws. Left out, it is still bounded.
+        seed: One seed gives one classifier, on any number of threads.
+    """
+
+    method: str = "sampled"
+    missing: str | None = None
+    discretize: Binning = "auto"
+    bins: int = 5
+    max_size: int | None = None
+    min_support: float = 0
+    min_confidence: float = 0
+    approximation: str = "lower"
+    limit: int | None = None
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        check_choice("method", self.method, ("sampled", *METHODS))
+        whole_number("max_size", self.max_size, 0)
+        whole_number("limit", self.limit, 1, 10**7 if self.method == "sampled" else inf)
+        if whole_number("seed", self.seed, 0) is None:
+            raise OptionError("seed must be a whole number, not None")
+        if self.method == "sampled" and self.approximation != "lower":
+            raise OptionError("approximation is for the method 'mlem2'")
+
+    @property
+    def semantics(self) -> str:
+        usual = "tolerance" if self.method == "credible" else "value"
+        return usual if self.missing is None else self.missing
+
+    def learn(self, table: DecisionTable, run: Run) -> RuleSet:
+        """For use within `run.whole()`."""
+        if self.discretize != "auto" or self.method not in ("sampled", "mlem2"):
+            with _nested(run) as effort:
+                table = binned(table, self.discretize, self.bins, self.semantics, **effort)
+        if self.method == "sampled":
+            return self._sample(table, run)
+        run.stage = "finding rules"
+        shared = ("method", "max_size", "min_support", "min_confidence", "approximation")
+        options = {name: getattr(self, name) for name in shared}
+        with _nested(run) as effort:
+            limit = self.limit or EXACT_LIMIT
+            rules = find_rules(table, missing=self.semantics, limit=limit, **options, **effort)
+        return rules.without_table()
+
+    def _sample(self, table: DecisionTable, run: Run) -> RuleSet:
+        random = np.random.default_rng(self.seed)
+        table = within_bounds(table, decision_of(table), random)
+        table = binned(table, "auto", FINE_BINS, self.semantics)
+        induction = Induction(
+            table, None, self.semantics, run, self.min_support, self.min_confidence
+        )
+        return sample_rules(induction, self.limit, self.max_size, random)
+
+
+def learn(table: DecisionTable, recipe: Recipe | None = None, **effort: Unpack[Effort]) -> RuleSet:
+    """Rules for `predict`, without the table. Running out of time raises `OutOfTimeError`."""
+    decision_of(table)
+    run = Run(**effort)
+    with run.whole():
+        return (recipe or Recipe()).learn(table, run)
+
+
+def decision_of(table: DecisionTable) -> Column:
+    if not isinstance(table, DecisionTable) or table.target is None:
+        raise OptionError("learning needs a table that has a decision")
+    return table.target
+
+
+def binned(
+    table: DecisionTable, method: Binning, bins: int, missing: str, **effort: Unpack[Effort]
+) -> DecisionTable:
+    """As `discretize`. "auto" is by frequency, but merges none of `bins` or fewer values."""
+    if method is None:
+        return table
+    if not isinstance(method, Mapping):
+        check_choice("discretisation method", method, ("auto", *DISCRETIZERS))
+    if method != "auto":
+        return discretize(table, method, bins=bins, missing=missing, **effort)
+    whole_number("bins", bins, 2)
+    few = [each.name for each in table.conditions if each.numeric and len(each.values) <= bins]
+    table = apply_cuts(table, {name: candidate_cuts(table, name) for name in few})
+    return discretize(table, "frequency", bins=bins)
+
+
+@contextmanager
+def _nested(run: Run) -> Iterator[Effort]:
+    """The keywords for a call that is to stop when `run` does; one thread keeps it repeatable."""
+    try:
+        yield Effort(jobs=1, progress=lambda _: run.check())
+    finally:
+        run.check()  # the call took the stop for its own, and may have returned a part

@@ -1,0 +1,1 @@
+"""Formulas whose clauses have two variables, as graphs."""

@@ -1,0 +1,1 @@
+"""Counting prime implicants without listing them."""

@@ -1,0 +1,137 @@
+"""The `search` engine: cuts the compiled search into tasks."""
+
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from math import prod
+from typing import Generic
+
+import numpy as np
+
+from rslogic.compiled import plain
+from rslogic.compiled.lanes import LANES
+from rslogic.logic import sets
+from rslogic.logic.engines.mmcs import Bounds, Cubes, Formulas, Stack, explore
+from rslogic.logic.problem import UNBOUNDED, Digest, Found, Problem, Value
+from rslogic.logic.sets import Words
+from rslogic.runtime.run import Run
+from rslogic.runtime.tasks import Task, spread
+
+FIRST_WORK = 1 << 20  # clause words read; about a third of a millisecond
+MOST_WORK = 1 << 24
+MOST_LEAF_WORDS = 1 << 16
+MOST_LEVELS = 64
+_ANSWER_WORK = 64  # a listed answer counts as work too, which keeps batches small
+ARENA_WORDS = 1 << 21
+ARENA_LISTS = 6  # however large the formula, the arena holds this many copies of it
+
+_buffers = threading.local()
+
+
+def solve(
+    problems: Iterable[Callable[[], Problem]], digest: Digest[Value], run: Run
+) -> Iterator[Value]:
+    # A short first slice gives threads their share, and a limit its answers, the sooner.
+    work = MOST_WORK if run.jobs == 1 and run.limit is None else FIRST_WORK
+    return spread((partial(_start, make, digest, work) for make in problems), run, remote=True)
+
+
+def _start(
+    make: Callable[[], Problem], digest: Digest[Value], work: int
+) -> tuple[Value, list[Task[Value]]]:
+    problem = make()
+    if problem.where is None:
+        everything = sets.from_flags(np.ones((1, problem.variables), np.bool_))
+        forced, allowed = np.zeros_like(everything), everything
+    else:
+        forced, allowed = problem.where.cubes(problem.variables)
+    cubes = Cubes(
+        np.repeat(np.arange(problem.formulas, dtype=np.int64), len(forced)),
+        np.tile(forced, (problem.formulas, 1)),
+        np.tile(allowed, (problem.formulas, 1)),
+    )
+    return _Slice(problem, cubes, digest, work if problem.formulas == 1 else MOST_WORK)()
+
+
+@dataclass
+class _Slice(Generic[Value]):
+    """A task: search some cubes for a while, and hand back what is left as more cubes."""
+
+    problem: Problem
+    cubes: Cubes
+    digest: Digest[Value]
+    work: int
+
+    def __call__(self) -> tuple[Value, list[Task[Value]]]:
+        problem, cubes = self.problem, self.cubes
+        words, largest = problem.clauses.shape[1], int(np.diff(problem.starts).max(initial=0))
+        spare = np.zeros(problem.formulas, np.int64) if problem.spare is None else problem.spare
+        stack = _new_stack(problem.variables, words, largest)
+        leaves = _scratch("leaves", max(4, MOST_LEAF_WORDS // words), 2, words)
+        ends = np.zeros(len(cubes.formula), np.int64)
+        started, level = explore(
+            Formulas(plain(problem.clauses), plain(problem.starts), plain(spare)),
+            Cubes(plain(cubes.formula), plain(cubes.forced), plain(cubes.allowed)),
+            words if words > 1 else None,
+            _bounds(problem),
+            True if problem.max_size is not None or problem.costs is not None else None,
+            stack,
+            leaves,
+            ends,
+            # Entering a cube reads the whole formula: a slice must do much more than that.
+            self.work + min(self.work, 64) * largest * words,
+            0 if problem.only_counted else _ANSWER_WORK * words,
+        )
+        found = Found(leaves[: ends.max(initial=0)], cubes.formula[:started], ends[:started])
+        return self.digest(problem, found), self._remainder(stack, started, level)
+
+    def _remainder(self, stack: Stack, started: int, level: int) -> list[Task[Value]]:
+        """An open level is a cube: its choice, and the candidates that it has not yet tried."""
+        cubes = self.cubes
+        levels = np.flatnonzero(stack.branches[: level + 1].any(axis=1))[::-1]
+        left = Cubes(
+            np.concatenate([cubes.formula[[started - 1] * len(levels)], cubes.formula[started:]]),
+            np.concatenate([stack.chosen[levels], cubes.forced[started:]]),
+            np.concatenate([stack.candidates[levels], cubes.allowed[started:]]),
+        )
+        # Two halves, so that an idle worker finds something to take.
+        halves = (Cubes._make(part[i::2] for part in left) for i in (1, 0))
+        work = min(2 * self.work, MOST_WORK)
+        return [_Slice(self.problem, half, self.digest, work) for half in halves if len(half[0])]
+
+
+def _bounds(problem: Problem) -> Bounds:
+    return Bounds(
+        problem.variables if problem.max_size is None else min(problem.max_size, problem.variables),
+        np.array([] if problem.costs is None else problem.costs, np.int64),
+        UNBOUNDED if problem.costs is None else int(problem.budget),
+        int(problem.least_spared),
+        problem.none_smaller,
+    )
+
+
+def _new_stack(variables: int, words: int, clauses: int) -> Stack:
+    levels = min(MOST_LEVELS, variables) + 4
+    chosen, candidates, branches, scratch = np.zeros((4, levels, words), np.uint64)
+    lists, size, cost = np.zeros((3, levels), np.int64)
+    room = clauses + 2 * LANES
+    arena = _scratch(
+        "arena", words, max(ARENA_LISTS * room, min(levels * room, ARENA_WORDS // words))
+    )
+    edges = np.empty((levels, min(variables, clauses) + 4), np.int64)
+    return Stack(arena, edges, lists, chosen, candidates, branches, size, cost, scratch)
+
+
+def _scratch(name: str, *shape: int) -> Words:
+    """Room that this thread's next slice will use again.
+
+    Dask's workers hand freed memory straight back, and would fault it in anew for every slice.
+    """
+    size = prod(shape)
+    buffer: Words | None = getattr(_buffers, name, None)
+    if buffer is None or len(buffer) < size:
+        buffer = np.empty(size, np.uint64)
+        if size <= ARENA_WORDS:
+            setattr(_buffers, name, buffer)
+    return buffer[:size].reshape(shape)

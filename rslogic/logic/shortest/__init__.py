@@ -1,0 +1,1 @@
+"""The shortest and the cheapest prime implicants."""

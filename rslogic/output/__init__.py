@@ -1,0 +1,1 @@
+"""The way out: results as text, JSON, CSV, LaTeX, HTML and frames."""

@@ -1,0 +1,1 @@
+"""The methods that list every minimal rule."""

@@ -1,0 +1,117 @@
+"""Every minimal rule of some seeds, through the engines."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import accumulate, dropwhile, islice
+from math import inf
+
+import numpy as np
+
+from rslogic.logic.engines.registry import solve_all
+from rslogic.logic.sets import Ints
+from rslogic.output.outcome import Subject, check_room
+from rslogic.relations.relation import Relation
+from rslogic.rules.exact.formulas import FIRST_SEEDS, Formulas
+from rslogic.rules.exact.harvest import Harvest, Thresholds
+from rslogic.rules.exact.seeds import Seeds, in_proportion
+from rslogic.rules.packed import Packed, Pile, Vocabulary
+from rslogic.runtime.run import Run
+from rslogic.table import DecisionTable
+
+SAMPLED_SEEDS = 1000  # a limit should leave room for the rules of this many
+MOST_PILOT_RULES = 1 << 17
+MOST_PILOT_BATCHES = 8
+SURPLUS = 30  # times the limit
+MOST_SURPLUS = 1 << 20
+
+_RULES_A_SECOND = 250_000  # sorted and written
+_WAYS_OUT = "ask for fewer (max_size, min_support, limit), or use the method 'mlem2'"
+
+
+class Search:
+    """`result` gives the rules so far, also when `run_to_end` is cut short."""
+
+    def __init__(self, seeds: Seeds, relation: Relation, thresholds: Thresholds, run: Run) -> None:
+        run.stage = "searching"
+        seeds = seeds.in_sample_order()
+        self.seeds, self.run = len(seeds), run
+        self.formulas = Formulas(seeds, relation, thresholds.rows)
+        self.harvest = Harvest(seeds, relation, thresholds)
+        self.found = Pile()
+        self.settled = 0  # how many rules the rounds before the last one gave
+
+    def run_to_end(self, subject: Subject, may_stop_early: bool) -> None:
+        run = self.run
+        run.found = 0
+        by_size = may_stop_early and run.engine == "search" and self._is_heavy()
+        limit = inf if run.limit is None else run.limit
+        # Rules to choose from cost little, and let many more seeds have their say.
+        enough = limit + by_size * min(SURPLUS * limit, MOST_SURPLUS)
+        for smallest, largest in self._size_bands() if by_size else [(0, run.max_size)]:
+            self.settled = run.found
+            digest = partial(self.harvest, smallest)
+            for batch in solve_all(self.formulas.makers(largest), digest, run):
+                self.found.add(batch)
+                run.found += batch.number
+                check_room(run.found, self.found.nbytes, subject, _WAYS_OUT)
+                if run.found > enough:
+                    break
+            if run.found > limit:
+                run.stop("limit")
+
+    def _pilot(self, max_size: int | None) -> Iterator[int]:
+        """How many rules the first few seeds give, a batch at a time."""
+        makers = islice(self.formulas.makers(max_size), 1)
+        return (each.number for each in solve_all(makers, partial(self.harvest, 0), self.run))
+
+    def _is_heavy(self) -> bool:
+        """Whether the first few seeds have so many rules that they could use up the whole run."""
+        run, room = self.run, MOST_PILOT_RULES
+        if run.limit is not None:
+            room = min(room, run.limit * FIRST_SEEDS // max(1, min(self.seeds, SAMPLED_SEEDS)))
+        so_far = enumerate(accumulate(self._pilot(run.max_size)))
+        return any(rules > room or batches >= MOST_PILOT_BATCHES for batches, rules in so_far)
+
+    def _size_bands(self) -> Iterator[tuple[int, int | None]]:
+        """A size at a time, so that every seed gives its short rules before any gives long ones.
+
+        Each round repeats the search of those before it, which costs little while the rules grow
+        fast. No round is spent on sizes of which the first few seeds have none.
+        """
+        run, smallest = self.run, 0
+        most = self.formulas.variables if run.max_size is None else run.max_size
+        sizes = range(1, min(most, self.formulas.variables))
+        for size in dropwhile(lambda size: not any(self._pilot(size)), sizes):
+            before = run.found
+            yield smallest, size
+            smallest = size + 1
+            if before >= self.seeds and run.found < 1.5 * before:
+                break
+        yield smallest, run.max_size
+
+    def result(self, table: DecisionTable, blank: Vocabulary) -> tuple[Vocabulary, Packed]:
+        """The rules, with only the conditions that they use."""
+        run, offsets = self.run, self.harvest.offsets
+        rules = self.found.take_all()
+        if (keep := run.keepable(rules.number, _RULES_A_SECOND)) < rules.number:
+            rules = rules.take(np.sort(np.argpartition(-rules.right, keep)[:keep]))
+        if run.limit is not None and rules.number > run.limit:
+            rules = rules.take(self._within(run.limit, rules))
+        rules, used = rules.compacted(offsets[-1])
+        attributes = offsets.searchsorted(used, "right") - 1
+        conditions = []
+        for at, code in zip(
+            attributes.tolist(), (used - offsets[attributes]).tolist(), strict=True
+        ):
+            values = table.conditions[at].values
+            conditions.append((at, values[code] if code < len(values) else None))
+        words = replace(blank, conditions=tuple(conditions), conclusions=self.harvest.conclusions)
+        return words, rules
+
+    def _within(self, limit: int, rules: Packed) -> Ints:
+        """The settled rules; then the strongest of each conclusion, in proportion to its seeds."""
+        last = rules.strongest_first()
+        last = last[last >= self.settled]
+        turns = in_proportion(rules.conclusions[last], np.bincount(self.harvest.seeds.conclusions))
+        return np.concatenate([np.arange(min(self.settled, rules.number)), last[turns]])[:limit]

@@ -1,0 +1,1 @@
+"""The methods that grow or draw some rules."""

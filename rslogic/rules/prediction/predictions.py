@@ -1,0 +1,190 @@
+"""Decisions for new rows, by the vote of the rules."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, Unpack, overload
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from rslogic.errors import OptionError, check_choice, import_extra
+from rslogic.logic.sets import Ints
+from rslogic.rules.matching import Matcher, binned, column_for, respelled
+from rslogic.rules.packed import Floats
+from rslogic.rules.prediction.voting import Ballots, tally
+from rslogic.rules.rule_set import RuleSet
+from rslogic.runtime.run import Effort, Run, whole_number
+from rslogic.table import Column, DecisionTable, match_codes, read_table
+
+MATCHES = ("one", "several", "partial", "none")
+
+
+class Predictions(Sequence[Any]):
+    """The predicted decision of each row. The arrays have an entry, or a line, for each row.
+
+    Attributes:
+        classes: The decisions that the rules know.
+        codes: The predicted decision's position in `classes`.
+        votes: The weight cast for each class; for a row that no rule reaches, the classes' shares.
+        match: "one" or "several" rules matched; or none did, and the vote was that of the nearest
+            rules ("partial"); or no rule had a condition met, and the majority class won ("none").
+        counts: How many rules voted.
+    """
+
+    def __init__(self, rules: RuleSet, table: DecisionTable, weights: Floats, run: Run) -> None:
+        words = rules.vocabulary
+        self.classes, self._words, self._table, self._jobs = words.classes, words, table, run.jobs
+        self._matcher = Matcher(words, rules.packed, table)
+        self._ballots = Ballots.of(words, rules.packed, weights)
+        run.stage = "predicting"
+        everyone = np.arange(len(table))
+        result = tally(self._matcher, self._ballots, len(self.classes), everyone, 0, run)
+        self.votes, self.counts, self._misses = result.votes, result.counts, result.misses
+        usual = np.array(words.class_sizes) / sum(words.class_sizes)
+        self.votes[self.counts == 0] = usual
+        # A tie goes to the larger class. Sums that differ only by rounding are a tie too.
+        tied = self.votes >= self.votes.max(axis=1, keepdims=True) * (1 - 1e-12)
+        self.codes: Ints = np.where(tied, usual, -1).argmax(axis=1)
+
+    @cached_property
+    def match(self) -> NDArray[np.str_]:
+        cases = [self.counts == 0, self._misses > 0, self.counts > 1]
+        return np.select(cases, ["none", "partial", "several"], "one")
+
+    @property
+    def probabilities(self) -> Floats:
+        """Each class's share of a row's votes."""
+        return np.asarray(self.votes / self.votes.sum(axis=1, keepdims=True))
+
+    @cached_property
+    def actual(self) -> Column | None:
+        """The table's own column of decisions, if it has one."""
+        name, cuts = self._words.decision, self._words.cuts
+        column = column_for(name, self._words, self._table)
+        return binned(column, cuts[name]) if column is not None and name in cuts else column
+
+    @property
+    def accuracy(self) -> float | None:
+        """The share of right predictions among the rows whose decision is given, if any is."""
+        if self.actual is None or self.actual.missing == len(self):
+            return None
+        actual = respelled(self.actual, self.classes, self._words.reading.get("case"))
+        truth = match_codes(actual, self.classes)
+        return float((truth == self.codes).sum() / (truth >= 0).sum())
+
+    @property
+    def unseen(self) -> dict[str, list[Any]]:
+        """For each column of text that the rules use, its values that training did not have."""
+        words, found = self._words, {}
+        for name, column in self._matcher.columns.items():
+            if known := words.labels.get(name):
+                case = words.reading.get("case") or "keep"
+                is_new = match_codes(respelled(column, known, case), known) == len(known)
+                if is_new.any():
+                    codes = np.unique(column.codes[is_new]).tolist()
+                    found[name] = [column.values[code] for code in codes]
+        return found
+
+    def rules_of(self, row: int) -> tuple[int, ...]:
+        """The positions of the rules that voted on a row."""
+        row = range(len(self))[row]
+        return next(self._voters(np.array([row]), int(self.counts[row])))
+
+    def voters(self, most: int | None = None) -> Iterator[tuple[int, ...]]:
+        """The same for each row in turn, or only its first `most` rules."""
+        named, most = int(self.counts.max(initial=0)), whole_number("most", most, 0)
+        named = named if most is None else min(named, most)
+        step = max(1, (1 << 22) // max(1, named, len(self.classes)))
+        for start in range(0, len(self), step):
+            yield from self._voters(np.arange(start, min(start + step, len(self))), named)
+
+    def _voters(self, rows: Ints, named: int) -> Iterator[tuple[int, ...]]:
+        run = Run(jobs=self._jobs)
+        result = tally(self._matcher, self._ballots, len(self.classes), rows, named, run)
+        for line, count in zip(result.voters, result.counts.tolist(), strict=True):
+            yield tuple(line[:count].tolist())
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    @overload
+    def __getitem__(self, index: int) -> Any: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Any]: ...
+    def __getitem__(self, index: int | slice) -> Any:
+        if isinstance(index, slice):
+            return list(map(self.classes.__getitem__, self.codes[index].tolist()))
+        return self.classes[self.codes[index]]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self[:])
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Predictions | list | tuple):
+            return NotImplemented
+        return self[:] == list(other)
+
+    def __repr__(self) -> str:
+        shares = ", ".join(f"{each} {(self.match == each).sum():,}" for each in MATCHES)
+        return f"{len(self):,} prediction{'s' * (len(self) != 1)} (match: {shares})"
+
+    def to_frame(self, most: int | None = 10) -> Any:
+        """A pandas frame, which names the first `most` rules that voted on each row."""
+        return import_extra("pandas", "pandas").DataFrame(
+            {
+                "prediction": self[:],
+                "share": self.probabilities.max(axis=1),
+                "match": self.match,
+                "voters": self.counts,
+                "rules": list(self.voters(most)),
+            }
+        )
+
+
+def predict(
+    rules: RuleSet,
+    table: Any,
+    *,
+    weights: ArrayLike | None = None,
+    case: str | None = None,
+    **effort: Unpack[Effort],
+) -> Predictions:
+    """A decision for each row of a DecisionTable, a data frame or a file. Columns match by name.
+
+    The rules that match a row vote with their `weights`, by default `rules.weights`; a rule of
+    weight 0 takes no part. If none matches, those that miss the fewest conditions vote, each with
+    the share of its weight that it has conditions met. `case` says whether the table's "Yes" is
+    the rules' "yes" ("fold") or not ("keep"), where training left that open.
+    """
+    if not isinstance(rules, RuleSet):
+        raise OptionError(
+            f"predict takes the rules first, from find_rules or load_rules, not a "
+            f"{type(rules).__name__}"
+        )
+    run = Run(**effort)
+    if case is not None:
+        check_choice("case", case, ("fold", "keep"))
+        words = rules.vocabulary
+        rules = replace(rules, vocabulary=replace(words, reading={**words.reading, "case": case}))
+    if isinstance(table, str | os.PathLike) or hasattr(table, "readline"):
+        table = read_table(table, decision=None, **rules.vocabulary.reading)
+    elif not isinstance(table, DecisionTable):
+        table = DecisionTable.from_frame(table, decision=None)
+    with run.whole():
+        return Predictions(rules, table, _checked(weights, rules), run)
+
+
+def _checked(weights: ArrayLike | None, rules: RuleSet) -> Floats:
+    if weights is None:
+        return rules.weights
+    try:
+        numbers = np.array(weights, np.float64)
+    except (TypeError, ValueError):
+        numbers = np.array(np.nan)
+    if numbers.shape != (len(rules),) or not np.isfinite(numbers.sum()) or (numbers < 0).any():
+        raise OptionError(
+            f"weights must be {len(rules):,} finite numbers, one for each rule and none negative"
+        )
+    return numbers
