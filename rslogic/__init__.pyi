@@ -70,7 +70,8 @@ from .rules import find_rules as find_rules
 from .rules import load_rules as load_rules
 from .rules import predict as predict
 from .rules.strongest import strongest_rules as strongest_rules
-from .runtime.run import Progress as Progress
+from .runtime.clock import Progress as Progress
 from .table import DecisionTable as DecisionTable
 from .table import Interval as Interval
 from .table import read_table as read_table
+from .table.declaring import declare as declare

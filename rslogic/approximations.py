@@ -8,8 +8,8 @@ from typing import Unpack
 
 import numpy as np
 
+from rslogic.arrays import Bools
 from rslogic.errors import OptionError
-from rslogic.logic.sets import Bools
 from rslogic.relations.cells import codes_of, first_equal
 from rslogic.relations.classes import ClassCounts, class_counts
 from rslogic.relations.relation import Relation, frozen, relation_of

@@ -9,11 +9,12 @@ import numpy as np
 
 from rslogic.output import notebook
 from rslogic.output.grids import Grid, shown
+from rslogic.output.phrases import counted, listed
 from rslogic.relations.classes import ClassCounts, class_counts
 from rslogic.relations.relation import Relation, relation_of
 from rslogic.runtime.run import Effort, Run
 from rslogic.table import Column, DecisionTable, Interval
-from rslogic.table.source import Source, counted, listed
+from rslogic.table.source import Source
 
 Role = Literal["attribute", "decision", "dropped"]
 

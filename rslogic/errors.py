@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from importlib import import_module
+from math import inf
+from numbers import Integral
 from types import ModuleType
 
 
@@ -47,6 +49,16 @@ def unknown(what: str, name: object, known: Iterable[object]) -> OptionError:
 def check_choice(what: str, name: object, known: Collection[str]) -> None:
     if not isinstance(name, str) or name not in known:
         raise unknown(what, name, known)
+
+
+def whole_number(name: str, value: int | None, least: int, most: float = inf) -> int | None:
+    """`value` as an int, if it is a whole number in range; None stays None."""
+    if value is None:
+        return None
+    if isinstance(value, bool) or not isinstance(value, Integral) or not least <= value <= most:
+        span = f"{least} or more" if most == inf else f"from {least} to {most}"
+        raise OptionError(f"{name} must be a whole number, {span}, not {value!r}")
+    return int(value)
 
 
 # The packages are named, so that the command works however rslogic itself was installed.

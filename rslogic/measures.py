@@ -8,12 +8,12 @@ from typing import NamedTuple, Unpack
 
 import numpy as np
 
+from rslogic.arrays import Codes, Ints
 from rslogic.criteria.criterion import Criterion, Table
-from rslogic.logic.sets import Ints
 from rslogic.output import notebook
 from rslogic.output.grids import Grid, shown
 from rslogic.relations.classes import ClassCounts, class_counts, is_equivalence
-from rslogic.relations.relation import Codes, Relation
+from rslogic.relations.relation import Relation
 from rslogic.runtime.run import Effort, Run
 
 

@@ -12,18 +12,19 @@ LAYERS = [
     ["__main__"],
     ["cli"],
     ["report", "estimators"],
-    ["evaluation"],
+    ["experiments"],
+    ["selection"],
     ["learning"],
-    ["rules", "heuristics", "discretization"],
+    ["rules", "heuristics", "cuts"],
     ["reducts", "blocks", "measures", "approximations", "description", "coverings"],
-    ["encoding"],
+    ["criteria"],
     ["relations"],
     ["table", "logic"],
-    ["tasks", "budget", "notebook"],
-    ["run", "grids", "reading"],
-    ["compiled", "outcome", "writing", "cluster", "limits", "escaping"],
-    ["errors"],
-    ["reference", "__init__"],
+    ["output"],
+    ["runtime", "files"],
+    ["compiled"],
+    ["arrays", "errors"],
+    ["__init__"],
 ]
 DEPTH = {name: depth for depth, layer in enumerate(LAYERS) for name in layer}
 
@@ -39,13 +40,16 @@ def imports():
         options = f"{module}.{name}", f"{module}.{name}.__init__", module, f"{module}.__init__"
         return next(each for each in options if each in modules)
 
+    def named(path):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom):
+                assert not node.level, f"{path} has a relative import"
+                yield from ((node.module, alias.name) for alias in node.names)
+            elif isinstance(node, ast.Import):
+                yield from ((alias.name, "__init__") for alias in node.names)
+
     return {
-        module: {
-            resolved(node.module, alias.name)
-            for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-            if isinstance(node, ast.ImportFrom) and node.module.partition(".")[0] == "rslogic"
-            for alias in node.names
-        }
+        module: {resolved(*each) for each in named(path) if each[0].split(".")[0] == "rslogic"}
         for module, path in modules.items()
     }
 
@@ -53,7 +57,6 @@ def imports():
 def test_imports_go_downward():
     edges = {(a.split(".")[1], b.split(".")[1]) for a, used in imports().items() for b in used}
     assert [(a, b) for a, b in edges if a != b and DEPTH[a] >= DEPTH[b]] == []
-    assert [(a, b) for a, b in edges if (a == "reference") != (b == "reference")] == []
 
 
 def test_no_modules_import_each_other():

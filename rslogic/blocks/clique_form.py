@@ -9,11 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rslogic.arrays import Codes, Int32s, Ints
 from rslogic.logic.cliques.graph import Graph
-from rslogic.logic.lists import Int32s
-from rslogic.logic.sets import Ints
 from rslogic.relations.cells import first_equal
-from rslogic.relations.relation import Codes, Relation
+from rslogic.relations.relation import Relation
 
 SHORT = 256  # rows; so few are searched sooner than they are merged and sorted
 TALL = 8192  # rows; from here on it pays to put like rows together

@@ -9,10 +9,10 @@ from typing import Any, overload
 
 import numpy as np
 
+from rslogic.arrays import Int32s, Ints
 from rslogic.blocks.clique_form import CliqueForm
 from rslogic.compiled import kernel
-from rslogic.logic.lists import Int32s, Lists
-from rslogic.logic.sets import Ints
+from rslogic.logic.lists import Lists
 from rslogic.output import notebook
 from rslogic.output.grids import Grid
 from rslogic.output.outcome import Listing, Subject, check_room

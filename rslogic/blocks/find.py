@@ -24,7 +24,7 @@ def find_blocks(
 
     `engine` may also be "networkx". `max_size` keeps the blocks of at most that many rows.
     """
-    run = Run(**options)
+    run = Run.searching(**options)
     search = _Search(table, missing, run)
     search.subject = search.subject.narrowed(max_size=run.max_size)
     with run.partial():

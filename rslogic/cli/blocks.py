@@ -11,7 +11,7 @@ from rslogic.cli.output import Output, exit_code
 from rslogic.cli.terminal import note
 from rslogic.errors import OptionError
 from rslogic.output.grids import Grid
-from rslogic.table.source import counted, listed
+from rslogic.output.phrases import counted, listed
 
 DIFFERENT = 1
 _ROWS_SHOWN = 12  # of one block, on a terminal

@@ -57,7 +57,7 @@ def covering(
         return output.show(_neighbourhoods(system, output.chosen.startswith("json")))
     with searching.options() as options:
         kind = "information" if system.decisions is None else None
-        reduction = Reduction(system, kind, "tolerance", where, Run(**options))
+        reduction = Reduction(system, kind, "tolerance", where, Run.searching(**options))
         region = _region(system, reduction)
         if count:
             return write_counts(reduction.count(), {"core": reduction.core} | region, output)

@@ -13,11 +13,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rslogic.arrays import Words
 from rslogic.cli.output import SHOWN, Output, exit_code, the_rest
 from rslogic.cli.terminal import note
 from rslogic.logic import sets
 from rslogic.logic.answers import Counts, Implicants, Stream
-from rslogic.logic.sets import Words
 from rslogic.output.escaping import csv_cell, latex, quoted, visible
 from rslogic.output.grids import (
     SCHEMA,
@@ -51,7 +51,7 @@ def write_counts(counts: Counts, facts: dict[str, Any], output: Output) -> int:
 
 def write_family(family: Stream | Implicants, facts: Facts, output: Output) -> int:
     # A stream's search goes on while it is written, so Ctrl-C must end it in good order there too.
-    with family.run.deferring_interrupts() if isinstance(family, Stream) else nullcontext():
+    with family.run.clock.deferring_interrupts() if isinstance(family, Stream) else nullcontext():
         _write_family(family, facts, output)
     return exit_code(family.status)
 

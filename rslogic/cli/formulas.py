@@ -10,7 +10,7 @@ from rslogic.logic.answers import Implicants
 from rslogic.logic.cnf import Cnf
 from rslogic.logic.implicants import count_implicants, iter_implicants
 from rslogic.output.outcome import Subject
-from rslogic.table.source import counted
+from rslogic.output.phrases import counted
 
 
 def encode(

@@ -10,10 +10,9 @@ from cyclopts import Parameter
 
 from rslogic.cli.terminal import note, show_progress
 from rslogic.errors import OptionError
-from rslogic.runtime.budget import Budget
-from rslogic.runtime.run import Effort, Options
+from rslogic.output.phrases import counted, listed
+from rslogic.runtime.run import Effort, Options, Run
 from rslogic.table import DECLARED, DecisionTable, read_cuts, read_table
-from rslogic.table.source import counted, listed
 
 File = Annotated[str, Parameter(allow_leading_hyphen=False, help="The file; - is standard input.")]
 Kind = Annotated[
@@ -133,11 +132,11 @@ class Working:
     jobs: int | None = None
 
     def __post_init__(self) -> None:
-        self._budget = Budget(Effort(timeout=self.timeout, jobs=self.jobs))
+        self._run = Run(timeout=self.timeout, jobs=self.jobs, progress=show_progress())
 
     def effort(self) -> Effort:
         """The keywords for the library. One time-out serves the whole command, reading included."""
-        return self._budget.share() | Effort(progress=show_progress())
+        return Effort(timeout=self._run.clock, jobs=self.jobs)
 
 
 @Parameter(name="*", group="Searching")

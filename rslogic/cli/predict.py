@@ -9,11 +9,10 @@ from rslogic import rules as library
 from rslogic.cli.options import File, Reading, Working
 from rslogic.cli.output import Output
 from rslogic.cli.terminal import note
-from rslogic.errors import OptionError
+from rslogic.errors import OptionError, whole_number
 from rslogic.output.grids import Grid
-from rslogic.runtime.run import whole_number
+from rslogic.output.phrases import listed
 from rslogic.table import DecisionTable
-from rslogic.table.source import listed
 
 
 def predict(

@@ -9,9 +9,9 @@ from rslogic.logic.answers import Counts
 from rslogic.logic.counting.tally import tally_of
 from rslogic.output.escaping import quoted
 from rslogic.output.grids import Grid
+from rslogic.output.phrases import counted, listed
 from rslogic.reducts.reduction import Reduction
 from rslogic.runtime.run import Run
-from rslogic.table.source import counted, listed
 
 
 def reducts(
@@ -41,7 +41,7 @@ def reducts(
     output.check(file, costs)
     table = read_table_or_system(file, reading, missing, searching)
     with searching.options() as options:
-        reduction = Reduction(table, kind, missing, where, Run(**options))
+        reduction = Reduction(table, kind, missing, where, Run.searching(**options))
         if shortest or costs is not None:
             return _shortest(reduction, costs, count, output)
         if count:
@@ -81,7 +81,9 @@ def core(
     output.check(file)
     table = read_table_or_system(file, reading, missing, searching)
     with searching.options() as options:
-        reduction = Reduction(table, kind, missing, None, Run(**options))
+        reduction = Reduction(
+            table, kind, missing, None, Run.searching("limit", "max_size", **options)
+        )
         names = reduction.find_core()
     subject = reduction.criterion.subject
     facts = subject.facts | {"core": names}

@@ -7,8 +7,9 @@ from cyclopts import Parameter
 
 from rslogic.cli.options import File, Kind, Missing, Reading, Working
 from rslogic.cli.output import Destination, exit_code
-from rslogic.cli.terminal import note
+from rslogic.cli.terminal import note, show_progress
 from rslogic.errors import OptionError
+from rslogic.runtime.run import Effort
 
 
 def report(
@@ -35,7 +36,7 @@ def report(
     table = reading.read(file, missing, working)
     effort = working.effort()
     if working.timeout is None:
-        del effort["timeout"]
+        effort = Effort(jobs=working.jobs, progress=show_progress())
     made = make_report(table, kind=kind, missing=missing, method=method, title=title, **effort)
     output.write([made.html])
     note(f"wrote a {made!r}")

@@ -7,13 +7,12 @@ from cyclopts import Parameter
 from rslogic.cli.options import File, Missing, Reading, Searching
 from rslogic.cli.output import SHOWN, Output, exit_code
 from rslogic.cli.terminal import note
-from rslogic.errors import OptionError
+from rslogic.errors import OptionError, whole_number
 from rslogic.learning.recipe import Recipe, learn
 from rslogic.output.grids import Grid
+from rslogic.output.phrases import counted
 from rslogic.rules import Explanation, explain_rules, find_rules
-from rslogic.runtime.run import whole_number
 from rslogic.table import value_to_json
-from rslogic.table.source import counted
 
 Method = Literal["minimal", "generalized", "certain", "possible", "credible", "mlem2", "sampled"]
 _MISSING = "What a missing cell means. Default: tolerance; for sampled, value."

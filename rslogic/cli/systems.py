@@ -8,8 +8,8 @@ from rslogic.coverings.files import is_json, read_system
 from rslogic.coverings.multivalued import system_from_table
 from rslogic.coverings.system import CoveringSystem
 from rslogic.errors import OptionError
+from rslogic.output.phrases import counted
 from rslogic.table import DecisionTable
-from rslogic.table.source import counted
 
 
 def read_table_or_system(

@@ -7,12 +7,12 @@ import numpy as np
 
 from rslogic.coverings.system import CoveringSystem
 from rslogic.errors import InputError, OptionError
+from rslogic.output.phrases import listed
 from rslogic.table import Column, DecisionTable
 from rslogic.table.column import identity
 from rslogic.table.readers.cells import build_column
 from rslogic.table.readers.raw import Attribute, Options, RawColumn, RawTable
 from rslogic.table.roles import repeated, tidy
-from rslogic.table.source import listed
 
 
 def system_from_table(

@@ -8,16 +8,17 @@ from typing import Unpack
 
 import numpy as np
 
+from rslogic.arrays import Codes
 from rslogic.coverings.covering import Covering, Objects
 from rslogic.coverings.labels import Blocks, StrangerError, objects_of, some
 from rslogic.coverings.separators import separators_of
 from rslogic.errors import InputError, OptionError, TooLargeError, unknown
+from rslogic.output.phrases import counted
 from rslogic.relations.classes import class_counts
-from rslogic.relations.relation import Codes, Relation
+from rslogic.relations.relation import Relation
 from rslogic.runtime.run import Effort, Run
 from rslogic.table.objects import column_from_cells
 from rslogic.table.roles import repeated
-from rslogic.table.source import counted
 
 
 class CoveringSystem:

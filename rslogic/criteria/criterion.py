@@ -6,12 +6,13 @@ from typing import Protocol, Unpack, runtime_checkable
 
 import numpy as np
 
+from rslogic.arrays import Bools, Ints, Words
 from rslogic.criteria.discernibility import Discerner
 from rslogic.criteria.kinds import KINDS
 from rslogic.errors import OptionError, check_choice
 from rslogic.logic import absorption
 from rslogic.logic.cnf import Cnf
-from rslogic.logic.sets import Bools, Ints, Words, holding, pack
+from rslogic.logic.sets import holding, pack
 from rslogic.output.outcome import Subject
 from rslogic.relations.classes import ClassCounts, class_counts
 from rslogic.relations.pairs import Demand

@@ -11,9 +11,9 @@ from math import comb, inf
 
 import numpy as np
 
+from rslogic.arrays import Ints, Words
 from rslogic.criteria.known_clauses import KnownClauses, TooManyClauses
 from rslogic.logic import sets
-from rslogic.logic.sets import Ints, Words
 from rslogic.relations.cells import Cells, codes_of, first_equal
 from rslogic.relations.pairs import Demand
 from rslogic.relations.relation import Relation, Separator

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rslogic.logic.sets import Bools
+from rslogic.arrays import Bools, Codes
 from rslogic.relations.classes import ClassCounts
 from rslogic.relations.pairs import Demand
-from rslogic.relations.relation import Codes, frozen
+from rslogic.relations.relation import frozen
 
 Lazy = Callable[[], ClassCounts]
 

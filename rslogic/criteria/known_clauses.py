@@ -5,10 +5,10 @@ from math import inf
 
 import numpy as np
 
+from rslogic.arrays import Words
 from rslogic.logic import sets
 from rslogic.logic.absorption import merge
 from rslogic.logic.cnf import check_size
-from rslogic.logic.sets import Words
 from rslogic.relations.cells import Cells
 from rslogic.relations.pairs import Demand, Stretch, pair_clauses, stretches
 from rslogic.relations.planes import planes_of

@@ -11,8 +11,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from rslogic.arrays import Codes
 from rslogic.errors import TooLargeError
-from rslogic.table.column import Codes, rank_numbers
+from rslogic.table.column import rank_numbers
 from rslogic.table.cuts import Scale, scales
 from rslogic.table.decision_table import DecisionTable
 from rslogic.table.interval import Cuts

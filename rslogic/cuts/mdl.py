@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rslogic.arrays import Codes
 from rslogic.errors import OptionError
-from rslogic.table.column import Codes
 from rslogic.table.cuts import scales
 from rslogic.table.decision_table import DecisionTable
 from rslogic.table.interval import Cuts

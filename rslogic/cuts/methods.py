@@ -5,10 +5,11 @@ from typing import Unpack
 
 from rslogic.cuts import METHODS
 from rslogic.cuts.fewest import cut_table
-from rslogic.errors import OutOfTimeError, check_choice
+from rslogic.errors import OutOfTimeError, check_choice, whole_number
 from rslogic.reducts.reduction import Reduction
-from rslogic.runtime.run import Effort, Run, whole_number
+from rslogic.runtime.run import Effort, Run
 from rslogic.table import Cuts, DecisionTable, apply_cuts
+from rslogic.table.comparisons import Order
 
 DISCRETIZERS = (*METHODS, "exact")
 
@@ -33,10 +34,21 @@ def discretize(
     check_choice("discretisation method", method, DISCRETIZERS)
     whole_number("bins", bins, 1)
     if attributes is None:
-        attributes = [column.name for column in table.conditions if column.numeric]
+        attributes = cuttable(table)
     if method == "exact":
-        return apply_cuts(table, _fewest_cuts(table, attributes, missing, Run(limit=1, **effort)))
+        return apply_cuts(
+            table, _fewest_cuts(table, attributes, missing, Run.searching(limit=1, **effort))
+        )
     return apply_cuts(table, METHODS[method](table, attributes, bins))
+
+
+def cuttable(table: DecisionTable) -> list[str]:
+    """The numeric attributes, but for those that have a tolerance or a relation of their own."""
+    return [
+        column.name
+        for column in table.conditions
+        if column.numeric and isinstance(table.comparisons.get(column.name), Order | None)
+    ]
 
 
 def _fewest_cuts(table: DecisionTable, attributes: Iterable[str], missing: str, run: Run) -> Cuts:

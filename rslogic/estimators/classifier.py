@@ -7,11 +7,11 @@ import numpy as np
 from sklearn.base import ClassifierMixin
 from sklearn.utils import check_random_state
 
+from rslogic.arrays import Floats
 from rslogic.errors import OptionError
 from rslogic.estimators.base import TableEstimator, columns_of
 from rslogic.learning.recipe import Binning, Recipe, decision_of, learn
 from rslogic.rules import Predictions, predict
-from rslogic.rules.packed import Floats
 from rslogic.table import DecisionTable, match_codes
 from rslogic.table.objects import column_from_cells
 

@@ -7,11 +7,11 @@ import numpy as np
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.validation import check_is_fitted
 
+from rslogic.arrays import Bools
 from rslogic.errors import OptionError, OutOfTimeError, check_choice
 from rslogic.estimators.base import TableEstimator, subset
 from rslogic.heuristics import METHODS, greedy_reduct
 from rslogic.learning.recipe import Binning, binned
-from rslogic.logic.sets import Bools
 from rslogic.reducts.shortest import shortest_reducts
 from rslogic.table import DecisionTable
 from rslogic.table.roles import locate

@@ -16,8 +16,7 @@ from rslogic.measures import measure
 from rslogic.output.outcome import Subject
 from rslogic.reducts.shortest import shortest_reducts
 from rslogic.reducts.verify import Verdict, verify_reduct
-from rslogic.runtime.budget import Budget
-from rslogic.runtime.run import Effort
+from rslogic.runtime.run import Effort, Run
 from rslogic.table import DecisionTable
 
 FOR_TABLES = tuple(name for name in METHODS if not name.startswith("fc-"))
@@ -79,8 +78,8 @@ class _Contest:
         missing: str,
         effort: Effort,
     ) -> None:
-        self.table, self.missing, self.budget = table, missing, Budget(effort)
-        self.aim = Criterion(table, kind, missing, self.budget.clock)
+        self.table, self.missing, self.overall = table, missing, Run(**effort)
+        self.aim = Criterion(table, kind, missing, self.overall)
         self.trials = []
         for method in _chosen(table, self.aim.relation.decisions is not None, methods):
             check_method(table, method)
@@ -89,11 +88,11 @@ class _Contest:
 
     def run(self, trial: Trial, last_pass: bool) -> None:
         table, missing = self.table, self.missing
-        with self.budget.clock.whole():
+        with self.overall.whole():
             _ = self.aim.full  # a process's first count is slow, and that is no heuristic's fault
             kind = METHODS[trial.method].kind or (self.aim.kind if self.aim.monotone else None)
         # numba holds this lock while it compiles a kernel, and while it loads one from its cache.
-        loading, effort = list[float](), self.budget.share(0.5)
+        loading, effort = list[float](), self.overall.share(0.5)
         with event.install_timer("numba:compiler_lock", loading.append):
             start = perf_counter()
             found = greedy_reduct(
@@ -103,7 +102,9 @@ class _Contest:
         trial.attributes, trial.seconds = found.attributes, max(seconds - sum(loading), 0.0)
         verdict = self._judge(found.attributes, trial.kind)
         trial.sufficient, trial.is_reduct = verdict.sufficient, verdict.is_reduct
-        trial.measures = measure(table, found.attributes, missing=missing, **self.budget.share(0.5))
+        trial.measures = measure(
+            table, found.attributes, missing=missing, **self.overall.share(0.5)
+        )
 
     def find_shortest(self, kind: str, share: float) -> None:
         optima = self.optima
@@ -111,7 +112,7 @@ class _Contest:
             if other.best is not None and optima[kind].beaten_by(other.best):
                 self._judge(other.best, kind)
         if optima[kind].size is None:
-            effort = self.budget.share(share)
+            effort = self.overall.share(share)
             found = shortest_reducts(self.table, kind=kind, missing=self.missing, limit=1, **effort)
             optima.note_bound(kind, int(found.lower_bound or 0))
             for reduct in found:
@@ -120,7 +121,12 @@ class _Contest:
 
     def _judge(self, attributes: Names, kind: str) -> Verdict:
         verdict = verify_reduct(
-            self.table, attributes, False, kind=kind, missing=self.missing, **self.budget.share(0.5)
+            self.table,
+            attributes,
+            False,
+            kind=kind,
+            missing=self.missing,
+            **self.overall.share(0.5),
         )
         if verdict.sufficient:
             self.optima.note_sufficient(kind, attributes)

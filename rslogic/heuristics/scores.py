@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from rslogic.arrays import Bools, Ints
 from rslogic.criteria.criterion import Criterion
 from rslogic.criteria.kinds import KINDS
 from rslogic.heuristics.loops import Value, suffices
 from rslogic.logic import sets
-from rslogic.logic.sets import Bools, Ints
 from rslogic.measures import Rows
 from rslogic.relations.cells import codes_of, first_equal
 from rslogic.relations.classes import ClassCounts, counts_under

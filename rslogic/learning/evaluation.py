@@ -7,15 +7,15 @@ from typing import Any, NamedTuple, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from rslogic.errors import OptionError, TooLargeError
+from rslogic.arrays import Ints
+from rslogic.errors import OptionError, TooLargeError, whole_number
 from rslogic.learning.recipe import Recipe, decision_of
-from rslogic.logic.sets import Ints
 from rslogic.output.grids import Grid, shown
+from rslogic.output.phrases import counted
 from rslogic.rules import MATCHES, predict
-from rslogic.runtime.run import Effort, Run, whole_number
+from rslogic.runtime.run import Effort, Run
 from rslogic.table import DecisionTable, apply_cuts, match_codes, value_to_json
 from rslogic.table.column import Column
-from rslogic.table.source import counted
 
 MOST_CLASSES = 1000
 

@@ -9,11 +9,11 @@ from typing import Unpack
 import numpy as np
 
 from rslogic.cuts.methods import DISCRETIZERS, discretize
-from rslogic.errors import OptionError, check_choice
+from rslogic.errors import OptionError, check_choice, whole_number
 from rslogic.rules import METHODS, RuleSet, find_rules
 from rslogic.rules.find import Induction
 from rslogic.rules.greedy.sampling import FINE_BINS, sample_rules, within_bounds
-from rslogic.runtime.run import Effort, Run, whole_number
+from rslogic.runtime.run import Effort, Run
 from rslogic.table import Column, DecisionTable, apply_cuts, candidate_cuts
 
 Binning = str | Mapping[str, Iterable[float]] | None
@@ -118,6 +118,6 @@ def binned(
 def _nested(run: Run) -> Iterator[Effort]:
     """The keywords for a call that is to stop when `run` does; one thread keeps it repeatable."""
     try:
-        yield Effort(jobs=1, progress=lambda _: run.check())
+        yield Effort(timeout=run.clock, jobs=1)
     finally:
         run.check()  # the call took the stop for its own, and may have returned a part

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rslogic.arrays import Ints, Words
 from rslogic.compiled import NONE, ONE, bit_of, inline, kernel, lowest
 from rslogic.compiled import lanes as v
 from rslogic.compiled.lanes import LANES
 from rslogic.logic import sets
-from rslogic.logic.sets import Ints, Words
 from rslogic.runtime.run import Run
 
 WORK = 1 << 24  # index words read between two looks at the clock

@@ -7,10 +7,10 @@ from typing import Any, overload
 
 import numpy as np
 
+from rslogic.arrays import Words
 from rslogic.errors import import_extra
 from rslogic.logic import sets
 from rslogic.logic.counting.tally import Tally
-from rslogic.logic.sets import Words
 from rslogic.output import notebook
 from rslogic.output.outcome import Listing, Outcome, Subject, check_room
 from rslogic.runtime.run import Run

@@ -7,10 +7,10 @@ the clauses that lack that variable, since those are the ones that choosing it l
 
 import numpy as np
 
+from rslogic.arrays import Word, Words
 from rslogic.compiled import NONE, inline
 from rslogic.compiled import lanes as v
 from rslogic.compiled.lanes import LANES
-from rslogic.logic.sets import Word, Words
 
 _NO_CLAUSE = np.int64(1 << 62)
 

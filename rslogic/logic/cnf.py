@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from rslogic.arrays import Words
 from rslogic.errors import InputError, TooLargeError, unknown
 from rslogic.files.reading import File
 from rslogic.files.writing import PathLike, replacing
 from rslogic.logic import dimacs, sets
 from rslogic.logic.absorption import absorb
-from rslogic.logic.sets import Words
 from rslogic.runtime.run import Run
 
 MAX_VARIABLES = 100_000

@@ -26,7 +26,7 @@ def prime_implicants(cnf: Cnf, *, where: Any = None, **options: Unpack[Options])
 
 def iter_implicants(cnf: Cnf, *, where: Any = None, **options: Unpack[Options]) -> Stream:
     """The same as a stream, in constant memory and any order."""
-    run, constraint = Run(**options), read_constraint(where, cnf.variables)
+    run, constraint = Run.searching(**options), read_constraint(where, cnf.variables)
     problem = Problem.single(len(cnf.variables), cnf.packed, where=constraint)
     return Stream(listing.batches(problem, run), cnf.variables, _subject(where, run), run)
 
@@ -39,7 +39,7 @@ def shortest_implicants(
     **options: Unpack[Options],
 ) -> Shortest:
     """Every prime implicant of least size, or of least cost; see `shortest_reducts`."""
-    run, constraint = Run(**options), read_constraint(where, cnf.variables)
+    run, constraint = Run.searching(**options), read_constraint(where, cnf.variables)
     prices = Costs(costs, cnf.variables)
     problem = Problem.single(len(cnf.variables), cnf.packed, where=constraint, costs=prices.rounded)
     optimiser = Optimiser(cnf.variables, prices, _subject(where, run), run)
@@ -51,7 +51,7 @@ def shortest_implicants(
 
 def count_implicants(cnf: Cnf, *, where: Any = None, **options: Unpack[Options]) -> Counts:
     """How many prime implicants there are, exactly, without listing them."""
-    run, constraint = Run(**options), read_constraint(where, cnf.variables)
+    run, constraint = Run.searching(**options), read_constraint(where, cnf.variables)
     tally = counting.count(Problem.single(len(cnf.variables), cnf.packed, where=constraint), run)
     return Counts(tally, cnf.variables, _subject(where, run), run.status)
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from rslogic.arrays import Ints, Words
 from rslogic.logic import sets
 from rslogic.logic.engines.registry import solve
 from rslogic.logic.problem import Found, Problem
-from rslogic.logic.sets import Ints, Words
 from rslogic.logic.structure import frequent_first
 from rslogic.runtime.run import Run
 

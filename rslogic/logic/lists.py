@@ -5,10 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from rslogic.arrays import Int32s, Ints
 from rslogic.compiled import inline, kernel
-from rslogic.logic.sets import Ints
-
-Int32s = NDArray[np.int32]
 
 
 class Lists(NamedTuple):

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from rslogic.arrays import Bools, Ints, Words
 from rslogic.compiled import NONE, ONE, kernel
 from rslogic.logic import sets
-from rslogic.logic.sets import Bools, Ints, Words
 from rslogic.logic.where.tree import Formula
 
 Value = TypeVar("Value")

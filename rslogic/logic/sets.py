@@ -9,12 +9,9 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from rslogic.arrays import Bools, Ints, Words
 from rslogic.compiled import NONE, ONE, bit_of, kernel, lowest, plain
 
-Word = np.uint64
-Words = NDArray[np.uint64]
-Ints = NDArray[np.int64]
-Bools = NDArray[np.bool_]
 Name = TypeVar("Name")
 
 _UNPACKED_AT_ONCE = 1 << 20  # bytes

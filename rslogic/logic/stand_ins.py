@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rslogic.arrays import Ints, Words
 from rslogic.errors import OptionError, unknown
 from rslogic.logic import sets
 from rslogic.logic.answers import Implicants, Names
-from rslogic.logic.sets import Ints, Words
 from rslogic.output import notebook
 from rslogic.output.grids import Grid
 from rslogic.output.outcome import Outcome, Subject

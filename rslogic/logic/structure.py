@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rslogic.arrays import Ints, Words
 from rslogic.logic import sets
 from rslogic.logic.problem import Problem
-from rslogic.logic.sets import Ints, Words
 from rslogic.logic.where import tree as formula
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from rslogic.arrays import Ints, Words
 from rslogic.compiled import NONE, ONE, inline, kernel, lowest, plain
 from rslogic.compiled.words import copy_16_bytes
-from rslogic.logic.sets import Ints, Words
 
 Bytes = NDArray[np.uint8]
 

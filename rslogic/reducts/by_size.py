@@ -12,11 +12,11 @@ from typing import Any
 
 import numpy as np
 
+from rslogic.arrays import Words
 from rslogic.criteria.criterion import Criterion
 from rslogic.logic import sets
 from rslogic.logic.listing import Lister
 from rslogic.logic.problem import Problem
-from rslogic.logic.sets import Words
 from rslogic.logic.shortest.bounds import packing_bound
 from rslogic.logic.where.tree import Formula
 from rslogic.output.outcome import Subject, check_room

@@ -21,7 +21,7 @@ def find_reducts(
     A reduct is a set of attributes that keeps what all of them keep, while no proper subset does.
     `where` is a Boolean formula over attributes, as text or from sympy, that each must satisfy.
     """
-    return Reduction(table, kind, missing, where, Run(**options)).collect()
+    return Reduction(table, kind, missing, where, Run.searching(**options)).collect()
 
 
 def iter_reducts(
@@ -33,7 +33,7 @@ def iter_reducts(
     **options: Unpack[Options],
 ) -> Stream:
     """The reducts as a stream, in constant memory and any order."""
-    return Reduction(table, kind, missing, where, Run(**options)).stream()
+    return Reduction(table, kind, missing, where, Run.searching(**options)).stream()
 
 
 def count_reducts(
@@ -45,7 +45,7 @@ def count_reducts(
     **options: Unpack[Options],
 ) -> Counts:
     """How many reducts there are: in all, by size and by attribute, without listing them."""
-    return Reduction(table, kind, missing, where, Run(**options)).count()
+    return Reduction(table, kind, missing, where, Run.searching(**options)).count()
 
 
 def find_core(
@@ -53,7 +53,8 @@ def find_core(
 ) -> Names:
     """The attributes that every reduct holds.
 
-    A partial core would mislead, so running out of time raises `OutOfTimeError`, and `limit` and
-    `max_size` have no effect.
+    A partial core would mislead, so running out of time raises `OutOfTimeError`.
     """
-    return Reduction(table, kind, missing, None, Run(**options)).find_core()
+    return Reduction(
+        table, kind, missing, None, Run.searching("limit", "max_size", **options)
+    ).find_core()

@@ -11,10 +11,10 @@ from typing import Any
 
 import numpy as np
 
+from rslogic.arrays import Ints, Words
 from rslogic.criteria.criterion import Criterion
 from rslogic.logic import sets
 from rslogic.logic.problem import Problem
-from rslogic.logic.sets import Ints, Words
 from rslogic.logic.shortest.bounds import greedy_implicant, packing_bound
 from rslogic.logic.shortest.optimum import Primes
 

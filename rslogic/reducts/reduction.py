@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from rslogic.arrays import Ints, Words
 from rslogic.criteria.criterion import Criterion, Table
 from rslogic.logic import sets
 from rslogic.logic.answers import Counts, Implicants, Names, Stream
@@ -13,7 +14,6 @@ from rslogic.logic.cnf import Cnf
 from rslogic.logic.counting import tally as counting
 from rslogic.logic.engines.registry import check_engine
 from rslogic.logic.problem import Problem
-from rslogic.logic.sets import Ints, Words
 from rslogic.logic.shortest.costs import Costs
 from rslogic.logic.shortest.optimum import Family, Optimiser, Primes, Shortest
 from rslogic.logic.where.parsing import as_text, read_constraint
@@ -61,7 +61,6 @@ class Reduction:
         return found
 
     def find_core(self) -> Names:
-        self.run.limit = self.run.max_size = None
         with self.run.whole():
             units = self.criterion.clauses(widest=1)
             if self.criterion.monotone:

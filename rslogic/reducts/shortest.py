@@ -24,4 +24,4 @@ def shortest_reducts(
     `limit=1` the search ends at the first reduct proven best. On a time-out the result has the best
     found, its `cost`, and a proven `lower_bound`.
     """
-    return Reduction(table, kind, missing, where, Run(**options)).shortest(costs)
+    return Reduction(table, kind, missing, where, Run.searching(**options)).shortest(costs)

@@ -93,8 +93,7 @@ def verify_reducts(
     **options: Unpack[Options],
 ) -> list[Verdict]:
     """Judge several sets, sharing the work and the time-out."""
-    run = Run(**options)
-    run.limit = run.max_size = None
+    run = Run.searching("limit", "max_size", **options)
     judge = _Judge(table, Reduction(table, kind, missing, None, run))
     chosen = [judge.positions(attributes) for attributes in family]
     verdicts = [Verdict(judge.named(each), judge.criterion.subject) for each in chosen]

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from rslogic.arrays import Bools, Codes, Ints
 from rslogic.compiled import inline, kernel
-from rslogic.logic.sets import Bools, Ints
-from rslogic.relations.relation import Codes, Separator, frozen
+from rslogic.relations.relation import Separator, frozen
 
 Rows = NDArray[np.int32]
 

@@ -10,14 +10,14 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from rslogic.arrays import Bools, Codes, Ints, Words
 from rslogic.compiled import NONE, ONE, kernel, lowest
 from rslogic.compiled import lanes as v
 from rslogic.compiled.lanes import LANES
-from rslogic.logic.sets import Bools, Ints, Words
 from rslogic.relations.cells import Cells, Rows, Side, codes_of, first_equal
 from rslogic.relations.pairs import TILE, Stretch, fill_tile, new_tile, separating, stretches
 from rslogic.relations.planes import Planes, as_mask, planes_of, separations
-from rslogic.relations.relation import Codes, Relation, Separator, frozen
+from rslogic.relations.relation import Relation, Separator, frozen
 from rslogic.runtime.run import Run
 
 PAIRS_PER_ROW = 64  # a cell with fewer is not worth splitting

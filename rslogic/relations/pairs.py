@@ -5,14 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rslogic.arrays import Codes, Ints, Words
 from rslogic.compiled import NONE, inline, kernel, popcount
 from rslogic.compiled import lanes as v
 from rslogic.compiled.lanes import LANES
 from rslogic.logic.absorption import strike
-from rslogic.logic.sets import Ints, Words
 from rslogic.relations.cells import Cells, Rows
 from rslogic.relations.planes import Planes
-from rslogic.relations.relation import Codes
 
 TILE = 512  # right rows
 

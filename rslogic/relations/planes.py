@@ -10,10 +10,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from rslogic.arrays import Codes, Words
 from rslogic.compiled import NONE, ONE, kernel
 from rslogic.logic import sets
-from rslogic.logic.sets import Words
-from rslogic.relations.relation import Codes, Relation
+from rslogic.relations.relation import Relation
 
 _ROWS_AT_ONCE = 1 << 14  # their planes stay in the cache while the columns go by
 

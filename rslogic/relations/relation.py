@@ -11,11 +11,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from rslogic.arrays import Codes, Ints
 from rslogic.errors import InputError, OptionError, check_choice
-from rslogic.logic.sets import Ints
 from rslogic.table import LOST, Column, DecisionTable
-
-Codes = NDArray[np.int32]
 
 _SAMPLE = 2048  # rows enough to tell how well a column separates
 

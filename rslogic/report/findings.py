@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import accumulate, takewhile
+from math import inf
 from typing import Unpack
 
 from rslogic.criteria.criterion import Criterion
@@ -20,8 +21,7 @@ from rslogic.reducts.find import count_reducts, find_core, find_reducts
 from rslogic.rules.find import METHODS
 from rslogic.rules.rule_set import RuleSet
 from rslogic.rules.strongest import strongest_rules
-from rslogic.runtime.budget import Budget
-from rslogic.runtime.run import Effort
+from rslogic.runtime.run import Effort, Run
 from rslogic.table import DecisionTable
 
 MOST_WORDS = 200_000  # of reducts held at once; a reduct takes a word for each 64 attributes
@@ -105,15 +105,16 @@ class _Inquiry:
         effort: Effort,
     ) -> None:
         self.table, self.kind, self.missing, self.method = table, kind, missing, method
-        self.budget = Budget(effort)
-        subject = Criterion(table, kind, missing, self.budget.clock).subject
-        self.found = Findings(table, subject, effort.get("timeout"))
+        self.run = Run(**effort)
+        subject = Criterion(table, kind, missing, self.run).subject
+        left = self.run.clock.left
+        self.found = Findings(table, subject, None if left == inf else round(left, 1))
 
     def ask(self, part: str, question: Callable[[Effort], str], share: float) -> None:
         status = "interrupted"
         try:
             if self.found.status != "interrupted":
-                status = question(self.budget.share(share))
+                status = question(self.run.share(share))
         except OutOfTimeError:
             status = "timeout"
         except TooLargeError:
@@ -157,7 +158,7 @@ class _Inquiry:
 
     def _list_reducts(self, effort: Effort) -> str:
         """All reducts if there is room; else all the short ones, which is a well-defined family."""
-        found, budget = self.found, Budget(effort)
+        found = self.found
         room = MOST_WORDS // sets.words_for(len(self.table.attributes))
         search = partial(find_reducts, self.table, kind=self.kind, missing=self.missing)
         counts, shortest = found.counts, found.optimum.size
@@ -174,7 +175,7 @@ class _Inquiry:
             found.reducts = search(limit=room, **effort)
             return found.reducts.status
         for size in sizes:
-            some = search(max_size=size, limit=room, **budget.share())
+            some = search(max_size=size, limit=room, **effort)
             if some.complete or found.reducts is None:
                 found.reducts, found.max_size = some, size
             if not some.complete:
@@ -190,10 +191,10 @@ class _Inquiry:
             return "timeout"
         order = list[str]()
         if best and self.table.decision is not None:
-            chosen, half = self.table.select(best), self.budget.share(1 / 2)
+            chosen, half = self.table.select(best), self.run.share(1 / 2)
             steps = greedy_reduct(chosen, "eiqbar", missing=self.missing, **half).steps
             order = [step.attribute for step in steps]
         self.found.growth = measure_stepwise(
-            self.table, [*order, *best], missing=self.missing, **self.budget.share()
+            self.table, [*order, *best], missing=self.missing, **self.run.share()
         )
         return "complete"

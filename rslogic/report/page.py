@@ -16,10 +16,10 @@ from rslogic.logic.answers import Counts
 from rslogic.output.escaping import visible
 from rslogic.output.grids import Grid, shown
 from rslogic.output.notebook import html_table
+from rslogic.output.phrases import counted
 from rslogic.report import plots
 from rslogic.report.findings import RULES_SHOWN, Findings
 from rslogic.report.pictures import draw
-from rslogic.table.source import counted
 
 MOST_ROWS = 1000  # of any table on the page
 SHORTEST_SHOWN = 10

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rslogic.errors import OptionError, check_choice, import_extra
+from rslogic.errors import OptionError, check_choice, import_extra, whole_number
 from rslogic.heuristics.comparison import MAIN_MEASURES, Comparison
 from rslogic.logic.answers import Counts, Implicants
 from rslogic.logic.counting.tally import tally_of
@@ -16,7 +16,7 @@ from rslogic.logic.stand_ins import StandIns, find_stand_ins
 from rslogic.measures import MEASURES, Measures
 from rslogic.output.escaping import visible
 from rslogic.output.outcome import Outcome
-from rslogic.runtime.run import Run, whole_number
+from rslogic.runtime.run import Run
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

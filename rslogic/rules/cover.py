@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from rslogic.arrays import Ints, Words
 from rslogic.compiled import inline, kernel
 from rslogic.compiled import lanes as v
 from rslogic.compiled.lanes import LANES
 from rslogic.errors import TooLargeError
 from rslogic.logic.lists import Lists
-from rslogic.logic.sets import Ints, Words
 from rslogic.output.outcome import MAX_ANSWER_BYTES
 from rslogic.rules.matching import Matcher, rows_matching
 from rslogic.rules.packed import Packed

@@ -7,20 +7,20 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from rslogic.errors import OptionError
+from rslogic.errors import OptionError, whole_number
 from rslogic.logic import sets
 from rslogic.logic.absorption import absorb
 from rslogic.logic.answers import Names
 from rslogic.output.escaping import quoted
+from rslogic.output.phrases import counted
 from rslogic.relations.planes import separations
 from rslogic.rules.exact.search import Search
 from rslogic.rules.exact.seeds import Seeds
 from rslogic.rules.find import Induction
 from rslogic.rules.rule import conclusion_text, condition_text, premise_text
 from rslogic.rules.rule_set import RuleSet, subject_of
-from rslogic.runtime.run import Options, Run, whole_number
+from rslogic.runtime.run import Options, Run
 from rslogic.table import DecisionTable
-from rslogic.table.source import counted
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,7 @@ def explain_rules(
 
     For "credible", `row` is the position of a block in `find_blocks`.
     """
-    run = Run(**options)
+    run = Run.searching(**options)
     induction = Induction(table, method, missing, run, min_support, min_confidence)
     if method == "mlem2":
         raise OptionError("mlem2 is a heuristic with no formula to explain; choose another method")

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from decimal import Decimal
+from math import inf
 from numbers import Real
 from typing import Any, Unpack
 
@@ -49,7 +50,7 @@ def find_rules(
     """
     if options.get("limit") is not None and options.get("jobs") is None:
         options["jobs"] = 1
-    run = Run(**options)
+    run = Run.searching(**options)
     induction = Induction(table, method, missing, run, min_support, min_confidence)
     check_choice("approximation", approximation, ("lower", "upper"))
     if method == "mlem2":
@@ -59,7 +60,7 @@ def find_rules(
     search = None
     with run.partial():
         search = Search(induction.seeds(), induction.relation, induction.thresholds, run)
-        may_stop_early = run.limit is not None or options.get("timeout") is not None
+        may_stop_early = run.limit is not None or run.clock.left < inf
         search.run_to_end(subject_of(induction.method, missing), may_stop_early)
     return induction.rules_of(search)
 

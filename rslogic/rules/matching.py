@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
+from rslogic.arrays import Codes, Ints, Words
 from rslogic.compiled import NONE, kernel
 from rslogic.compiled import lanes as v
 from rslogic.compiled.lanes import LANES
 from rslogic.errors import InputError, unknown
 from rslogic.logic.lists import Lists
-from rslogic.logic.sets import Ints, Words
-from rslogic.relations.relation import SEMANTICS, Codes
+from rslogic.relations.relation import SEMANTICS
 from rslogic.rules.packed import Packed, Vocabulary
 from rslogic.table import Column, DecisionTable, Interval, apply_cuts, match_codes
 from rslogic.table.column import identity, recode

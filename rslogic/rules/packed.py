@@ -7,19 +7,16 @@ from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from rslogic.arrays import Codes, Ints, Words
 from rslogic.compiled import kernel
 from rslogic.logic.lists import Lists
-from rslogic.logic.sets import Ints, Words
-from rslogic.relations.relation import Codes
 from rslogic.rules.exact.seeds import Classes
 from rslogic.table import Cuts
 
 MEASURES = ("support", "confidence", "coverage", "lift")
 _UNPACKED_AT_ONCE = 4096  # rules
 
-Floats = NDArray[np.float64]
 Condition = tuple[int, Any]
 """An attribute's position and its value: None for missing, an Interval where it has cuts."""
 

@@ -10,10 +10,10 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from rslogic.arrays import Floats, Ints
 from rslogic.errors import OptionError, check_choice, import_extra
 from rslogic.files.reading import File
 from rslogic.files.writing import PathLike, replacing
-from rslogic.logic.sets import Ints
 from rslogic.output import notebook
 from rslogic.output.grids import Grid
 from rslogic.output.outcome import Listing, Subject
@@ -21,7 +21,7 @@ from rslogic.relations.relation import relation_of
 from rslogic.rules import saving
 from rslogic.rules.cover import covering
 from rslogic.rules.matching import Matcher, rows_matching
-from rslogic.rules.packed import MEASURES, Floats, Packed, Vocabulary, measures, spelled
+from rslogic.rules.packed import MEASURES, Packed, Vocabulary, measures, spelled
 from rslogic.rules.prediction.voting import default_weights
 from rslogic.rules.rule import Rule, conclusion_text, condition_text, premise_text
 from rslogic.table import Cuts, DecisionTable

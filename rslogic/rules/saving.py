@@ -8,12 +8,13 @@ from typing import Any, NamedTuple, get_args
 
 import numpy as np
 
+from rslogic.arrays import Floats
 from rslogic.errors import InputError, TooLargeError
 from rslogic.files.reading import File, load, name_of, to_utf8
 from rslogic.logic.lists import Lists
 from rslogic.output.grids import SCHEMA, partial_mark, to_json
 from rslogic.relations.relation import SEMANTICS
-from rslogic.rules.packed import Condition, Floats, Packed, Vocabulary, as_lists, measures, spelled
+from rslogic.rules.packed import Condition, Packed, Vocabulary, as_lists, measures, spelled
 from rslogic.runtime.run import Status
 from rslogic.table import Interval, check_cuts, value_from_json, value_to_json
 from rslogic.table.column import identity

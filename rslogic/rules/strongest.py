@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import Unpack
 
+from rslogic.errors import whole_number
 from rslogic.rules.find import find_rules
 from rslogic.rules.rule_set import RuleSet
-from rslogic.runtime.budget import Budget
-from rslogic.runtime.run import Effort, whole_number
+from rslogic.runtime.run import Effort, Run
 from rslogic.table import DecisionTable
 
 MOST_HELD = 100_000
@@ -27,9 +27,8 @@ def strongest_rules(
     A partial result has true rules with exact measures, but stronger ones may exist.
     """
     whole_number("count", count, 1)
-    budget, least, best = Budget(effort), 0.0, None
+    run, least, best = Run(**effort), 0.0, None
     limit = None if method == "mlem2" else max(MOST_HELD, 2 * count)
-    effort["jobs"] = budget.clock.jobs  # a limit would otherwise mean one thread
     while True:
         # The first search is only a scout, unless it is the only one.
         share = 1 / 3 if best is None and limit is not None else 1
@@ -39,7 +38,7 @@ def strongest_rules(
             missing=missing,
             min_support=least,
             limit=limit,
-            **budget.share(share),
+            **run.share(share),
         )[:count]
         if found.complete:
             return found

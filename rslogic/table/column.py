@@ -10,12 +10,11 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
+from rslogic.arrays import Codes
 from rslogic.table.interval import Interval
 
 LOST = -1  # missing by any mark but "*"
 DONT_CARE = -2  # missing by "*"
-
-Codes = NDArray[np.int32]
 
 
 class Numbers(Sequence[Any]):

@@ -12,9 +12,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rslogic.arrays import Codes
 from rslogic.errors import InputError, OptionError, unknown
 from rslogic.files.reading import File, load, name_of, to_utf8
-from rslogic.table.column import Codes, Column, Numbers, compact, is_number, rank_numbers, recode
+from rslogic.table.column import Column, Numbers, compact, is_number, rank_numbers, recode
+from rslogic.table.comparisons import Order
 from rslogic.table.decision_table import DecisionTable
 from rslogic.table.interval import Cuts, Interval
 from rslogic.table.roles import check_distinct, tidy
@@ -77,6 +79,11 @@ def apply_cuts(table: DecisionTable, cuts: Mapping[str, Iterable[float]]) -> Dec
         name = column.name
         if name not in checked or table.cuts.get(name) == checked[name]:
             return column
+        if not isinstance(table.comparisons.get(name), Order | None):
+            raise OptionError(
+                f"column {name!r} is declared as {table.comparisons[name]}, so it cannot be cut "
+                "into intervals too; do one or the other"
+            )
         intervals = tuple(Interval(*ends) for ends in pairwise([-inf, *checked[name], inf]))
         return compact(name, recode(column.codes, _bins(column, checked[name])), intervals, False)
 

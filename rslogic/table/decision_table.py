@@ -1,6 +1,6 @@
 """The decision table."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 from typing import Any
@@ -10,8 +10,10 @@ import numpy as np
 from rslogic.errors import InputError, OptionError, import_extra
 from rslogic.files.limits import check_size
 from rslogic.output import notebook
+from rslogic.output.phrases import counted, listed
 from rslogic.table import objects
 from rslogic.table.column import Column
+from rslogic.table.comparisons import Comparison
 from rslogic.table.interval import Cuts
 from rslogic.table.notes import notes_on
 from rslogic.table.roles import (
@@ -23,7 +25,7 @@ from rslogic.table.roles import (
     check_distinct,
     locate,
 )
-from rslogic.table.source import Source, counted, listed
+from rslogic.table.source import Source
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,10 +40,17 @@ class DecisionTable:
     source: Source | None = field(default=None, compare=False)
     cuts: Cuts = field(default_factory=dict, hash=False)
     size: int = -1  # the number of rows; needed only by a table with no column at all
+    comparisons: Mapping[str, Comparison] = field(default_factory=dict, hash=False)
+    """What `declare` has said of some columns. The others are compared for equality."""
+    orders: Mapping[str, tuple[Any, ...]] = field(default_factory=dict, compare=False)
+    """For some text columns, every value from low to high, as a header or `declare` lists them."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "conditions", tuple(self.conditions))
-        object.__setattr__(self, "cuts", MappingProxyType(dict(self.cuts)))
+        names = {column.name for column in self.columns}
+        for about in ("cuts", "comparisons", "orders"):
+            kept = {name: each for name, each in getattr(self, about).items() if name in names}
+            object.__setattr__(self, about, MappingProxyType(kept))
         lengths = {len(column) for column in self.columns} or {max(self.size, 0)}
         if len(lengths) > 1:
             raise InputError("the columns of a table must all have the same number of rows")
@@ -113,7 +122,8 @@ class DecisionTable:
         return self.size
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.conditions, self.target, self.source, dict(self.cuts), self.size)
+        fields = (getattr(self, name) for name in self.__match_args__)
+        return type(self), tuple(dict(f) if isinstance(f, Mapping) else f for f in fields)
 
     def __repr__(self) -> str:
         names = f" ({listed([repr(name) for name in self.attributes], 5)})" * bool(self.conditions)
@@ -159,9 +169,7 @@ class DecisionTable:
     def select(self, names: str | Iterable[str]) -> "DecisionTable":
         """The table of those attributes, in the order given, with the same decision."""
         conditions = tuple(self.conditions[at] for at in dict.fromkeys(self.positions(names)))
-        kept = {self.decision, *(column.name for column in conditions)}
-        cuts = {name: points for name, points in self.cuts.items() if name in kept}
-        return replace(self, conditions=conditions, cuts=cuts)
+        return replace(self, conditions=conditions)
 
     def rows(self) -> list[tuple[Any, ...]]:
         """Each row as a tuple of values, the decision last, with None for a missing cell."""

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import islice
 
+from rslogic.output.phrases import listed
 from rslogic.table.column import Column
 from rslogic.table.numerals import parse_number, without_unit
-from rslogic.table.source import listed
 
 FEW = 8  # below this many values, a column's look says little
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from rslogic.errors import InputError
+from rslogic.output.phrases import counted
 from rslogic.table.column import (
     DONT_CARE,
     LOST,
@@ -18,7 +19,6 @@ from rslogic.table.column import (
     recode,
     sort_values,
 )
-from rslogic.table.source import counted
 
 
 def transpose(rows: Iterable[Any], names: Sequence[Any]) -> list[Sequence[Any]]:

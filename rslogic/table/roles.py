@@ -9,8 +9,8 @@ from numbers import Integral
 import numpy as np
 
 from rslogic.errors import InputError, OptionError, unknown
+from rslogic.output.phrases import listed
 from rslogic.table.column import Column
-from rslogic.table.source import listed
 
 
 class Declared(Enum):

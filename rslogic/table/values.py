@@ -7,8 +7,9 @@ from fractions import Fraction
 from math import isfinite
 from typing import Any
 
+from rslogic.arrays import Codes
 from rslogic.errors import InputError
-from rslogic.table.column import Codes, Column, identity, is_number, recode
+from rslogic.table.column import Column, identity, is_number, recode
 from rslogic.table.interval import Interval
 from rslogic.table.numerals import EXACT, parse_either_mark, without_unit
 from rslogic.table.roles import tidy

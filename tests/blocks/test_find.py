@@ -200,7 +200,7 @@ def test_an_executor_gives_the_same():
 
 
 def test_a_callers_run_keeps_its_limit():
-    run = Run(limit=1, max_size=1)
+    run = Run.searching(limit=1, max_size=1)
     assert len(blocks_of(doubling(3), "tolerance", run)) == 8
     assert (run.found, run.status) == (0, "complete")
 

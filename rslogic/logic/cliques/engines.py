@@ -7,6 +7,7 @@ from itertools import chain, islice
 
 import numpy as np
 
+from rslogic.arrays import Int32s
 from rslogic.compiled import ONE, plain
 from rslogic.compiled.lanes import LANES
 from rslogic.errors import OptionError, TooLargeError, check_choice
@@ -15,7 +16,7 @@ from rslogic.logic.cliques.graph import CHUNK, Graph
 from rslogic.logic.cliques.pivoting import HEADER, SIZE, explore
 from rslogic.logic.cnf import check_size
 from rslogic.logic.engines import registry as engines
-from rslogic.logic.lists import Int32s, Lists
+from rslogic.logic.lists import Lists
 from rslogic.logic.problem import Found, Problem
 from rslogic.runtime.run import Run
 from rslogic.runtime.tasks import Task, spread

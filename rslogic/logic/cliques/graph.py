@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rslogic.arrays import Bools, Int32s, Ints, Words
 from rslogic.compiled import bit_of, kernel, plain
 from rslogic.compiled.lanes import LANES
 from rslogic.logic import sets
-from rslogic.logic.lists import Int32s
-from rslogic.logic.sets import Bools, Ints, Words
 
 CHUNK = 64 * LANES  # variables tested at once
 

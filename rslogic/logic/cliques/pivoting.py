@@ -10,12 +10,12 @@ candidates it clashes with there, and a line closes as soon as a chosen variable
 
 import numpy as np
 
+from rslogic.arrays import Int32s, Ints, Words
 from rslogic.compiled import NONE, ONE, inline, kernel, lowest
 from rslogic.compiled import lanes as v
 from rslogic.compiled.lanes import LANES
 from rslogic.logic.cliques.graph import CHUNK, Graph
-from rslogic.logic.lists import Int32s, Lists
-from rslogic.logic.sets import Ints, Words
+from rslogic.logic.lists import Lists
 
 # A node is a row of the stack: three lengths, the open lines, the candidates and then the barred.
 LINES, CANDIDATES, SIZE, HEADER = range(4)

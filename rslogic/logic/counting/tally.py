@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rslogic.arrays import Ints, Words
 from rslogic.compiled import kernel
 from rslogic.logic import sets
 from rslogic.logic.engines.registry import check_engine, solve
 from rslogic.logic.listing import batches
 from rslogic.logic.problem import Found, Problem
-from rslogic.logic.sets import Ints, Words
 from rslogic.logic.structure import Part, parts
 from rslogic.runtime.run import Run
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
+from rslogic.arrays import Words
 from rslogic.errors import TooLargeError, import_extra
 from rslogic.logic import sets
 from rslogic.logic.problem import Problem
-from rslogic.logic.sets import Words
 from rslogic.runtime.run import Run
 
 MAX_TERMS = 2000  # in one product; pyeda cannot be stopped while it multiplies

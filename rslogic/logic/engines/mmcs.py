@@ -16,6 +16,7 @@ Four things make it quick:
 
 from typing import NamedTuple
 
+from rslogic.arrays import Ints, Word, Words
 from rslogic.compiled import NONE, ONE, bit_of, inline, kernel, lowest, popcount
 from rslogic.compiled.lanes import LANES
 from rslogic.logic.clause_lists import (
@@ -25,7 +26,6 @@ from rslogic.logic.clause_lists import (
     shared_by_both,
     shared_by_rest,
 )
-from rslogic.logic.sets import Ints, Word, Words
 
 # A level's lists lie side by side in the arena: the unhit clauses, the sets to spare, and then
 # the private lists.

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
+from rslogic.arrays import Words
 from rslogic.errors import OptionError, check_choice
 from rslogic.logic.engines import algebra, sat, search
 from rslogic.logic.problem import Digest, Found, Problem, Value
-from rslogic.logic.sets import Words
 from rslogic.runtime.run import Run
 
 _ONE_FORMULA_AT_A_TIME = {"sat": sat.implicants, "pyeda": algebra.implicants}

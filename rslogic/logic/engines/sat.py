@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from rslogic.arrays import Words
 from rslogic.logic import sets
 from rslogic.logic.problem import Problem
-from rslogic.logic.sets import Words
 from rslogic.logic.where.tree import Formula
 from rslogic.runtime.run import Run
 

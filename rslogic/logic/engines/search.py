@@ -9,12 +9,12 @@ from typing import Generic
 
 import numpy as np
 
+from rslogic.arrays import Words
 from rslogic.compiled import plain
 from rslogic.compiled.lanes import LANES
 from rslogic.logic import sets
 from rslogic.logic.engines.mmcs import Bounds, Cubes, Formulas, Stack, explore
 from rslogic.logic.problem import UNBOUNDED, Digest, Found, Problem, Value
-from rslogic.logic.sets import Words
 from rslogic.runtime.run import Run
 from rslogic.runtime.tasks import Task, spread
 

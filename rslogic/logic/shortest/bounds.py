@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from rslogic.arrays import Words
 from rslogic.logic import sets
 from rslogic.logic.engines.sat import shrink
-from rslogic.logic.sets import Words
 from rslogic.runtime.run import Run
 
 _SAMPLE_FLAGS = 1 << 20  # the smallest clauses decide, so only so many are counted

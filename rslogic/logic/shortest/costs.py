@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from rslogic.arrays import Words
 from rslogic.errors import OptionError, unknown
 from rslogic.logic import sets
-from rslogic.logic.sets import Words
 
 
 class Costs:

@@ -13,11 +13,11 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from rslogic.arrays import Words
 from rslogic.logic import sets
 from rslogic.logic.answers import Implicants
 from rslogic.logic.listing import Lister
 from rslogic.logic.problem import Problem
-from rslogic.logic.sets import Words
 from rslogic.logic.shortest.bounds import greedy_implicant, packing_bound
 from rslogic.logic.shortest.costs import Costs
 from rslogic.output.outcome import Subject, check_room

@@ -8,8 +8,8 @@ from typing import Literal
 
 import numpy as np
 
+from rslogic.arrays import Bools, Words
 from rslogic.logic import sets
-from rslogic.logic.sets import Bools, Words
 
 Operator = Literal["variable", "not", "and", "or", "xor"]
 

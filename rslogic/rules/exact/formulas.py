@@ -6,17 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rslogic.arrays import Codes, Ints, Words
 from rslogic.compiled import NONE, inline, kernel, plain
 from rslogic.compiled import lanes as v
 from rslogic.compiled.lanes import LANES
 from rslogic.logic.absorption import strike
 from rslogic.logic.clause_lists import narrowest
 from rslogic.logic.problem import Problem
-from rslogic.logic.sets import Ints, Words
 from rslogic.relations.cells import Rows
 from rslogic.relations.pairs import Demand, append_clauses, fill_tile, new_tile, separating
 from rslogic.relations.planes import Planes, planes_of
-from rslogic.relations.relation import Codes, Relation
+from rslogic.relations.relation import Relation
 from rslogic.rules.exact.seeds import Seeds
 
 FIRST_SEEDS = 8

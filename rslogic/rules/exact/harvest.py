@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rslogic.arrays import Codes, Ints, Word, Words
 from rslogic.compiled import NONE, ONE, inline, kernel, lowest, plain, popcount
 from rslogic.compiled import lanes as v
 from rslogic.compiled.lanes import LANES
 from rslogic.logic import sets
 from rslogic.logic.lists import Lists
 from rslogic.logic.problem import Found, Problem
-from rslogic.logic.sets import Ints, Word, Words
-from rslogic.relations.relation import Codes, Relation
+from rslogic.relations.relation import Relation
 from rslogic.rules.exact.seeds import Seeds
 from rslogic.rules.packed import Packed, as_lists
 

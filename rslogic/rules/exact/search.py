@@ -8,8 +8,8 @@ from math import inf
 
 import numpy as np
 
+from rslogic.arrays import Ints
 from rslogic.logic.engines.registry import solve_all
-from rslogic.logic.sets import Ints
 from rslogic.output.outcome import Subject, check_room
 from rslogic.relations.relation import Relation
 from rslogic.rules.exact.formulas import FIRST_SEEDS, Formulas

@@ -7,11 +7,11 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from rslogic.logic.sets import Ints
+from rslogic.arrays import Codes, Ints
 from rslogic.relations.cells import first_equal
 from rslogic.relations.classes import class_counts
 from rslogic.relations.pairs import Demand
-from rslogic.relations.relation import SEMANTICS, Codes, Relation, Separator, frozen
+from rslogic.relations.relation import SEMANTICS, Relation, Separator, frozen
 from rslogic.runtime.run import Run
 
 Classes = tuple[int, ...]

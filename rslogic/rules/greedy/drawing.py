@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rslogic.arrays import Ints, Word, Words
 from rslogic.compiled import NONE, ONE, inline, kernel, lowest, popcount
 from rslogic.logic import sets
-from rslogic.logic.sets import Ints, Words
 from rslogic.relations.relation import Relation
 from rslogic.rules.greedy.growing import Index
 from rslogic.runtime.run import Run
@@ -133,7 +133,7 @@ def _draw(
 
 
 @inline
-def _told_apart(space: Space, x: int, w: int, rows: sets.Word) -> sets.Word:
+def _told_apart(space: Space, x: int, w: int, rows: Word) -> Word:
     """Those of the rows in word w that some attribute tells apart from x."""
     alike = rows
     for a, slot in enumerate(space.cells.slots[x]):
@@ -176,7 +176,7 @@ def _prune(lines: Words, rivals: Words, chosen: Ints) -> int:
 
 
 @inline
-def _meeting(lines: Words, chosen: Ints, w: int, rows: sets.Word) -> sets.Word:
+def _meeting(lines: Words, chosen: Ints, w: int, rows: Word) -> Word:
     for line in chosen:
         rows &= lines[line, w]
     return rows

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rslogic.arrays import Bools, Codes, Ints
 from rslogic.compiled import inline, kernel
-from rslogic.logic.sets import Bools, Ints
-from rslogic.relations.relation import Codes, Relation
+from rslogic.relations.relation import Relation
 
 
 class Index(NamedTuple):

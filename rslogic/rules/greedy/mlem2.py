@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rslogic.logic.sets import Bools, Ints
+from rslogic.arrays import Bools, Ints
 from rslogic.relations.classes import ClassCounts, class_counts
 from rslogic.relations.relation import Relation
 from rslogic.rules.cover import irredundant

@@ -9,8 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from rslogic.logic.sets import Ints
-from rslogic.relations.relation import Codes
+from rslogic.arrays import Codes, Ints
 from rslogic.rules.exact.seeds import in_proportion
 from rslogic.rules.find import Induction
 from rslogic.rules.greedy.drawing import Space, draw_rules

@@ -9,13 +9,12 @@ from typing import Any, Unpack, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rslogic.errors import OptionError, check_choice, import_extra
-from rslogic.logic.sets import Ints
+from rslogic.arrays import Floats, Ints
+from rslogic.errors import OptionError, check_choice, import_extra, whole_number
 from rslogic.rules.matching import Matcher, binned, column_for, respelled
-from rslogic.rules.packed import Floats
 from rslogic.rules.prediction.voting import Ballots, tally
 from rslogic.rules.rule_set import RuleSet
-from rslogic.runtime.run import Effort, Run, whole_number
+from rslogic.runtime.run import Effort, Run
 from rslogic.table import Column, DecisionTable, match_codes, read_table
 
 MATCHES = ("one", "several", "partial", "none")

@@ -4,14 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rslogic.arrays import Codes, Floats, Ints, Words
 from rslogic.compiled import NONE, ONE, kernel, lowest
 from rslogic.compiled import lanes as v
 from rslogic.compiled.lanes import LANES
 from rslogic.logic.lists import Lists
-from rslogic.logic.sets import Ints, Words
-from rslogic.relations.relation import Codes
 from rslogic.rules.matching import SPAN, Matcher
-from rslogic.rules.packed import Floats, Packed, Vocabulary, as_lists
+from rslogic.rules.packed import Packed, Vocabulary, as_lists
 from rslogic.runtime.run import Run
 from rslogic.runtime.tasks import each
 

@@ -10,9 +10,10 @@ from typing import Any
 
 import numpy as np
 
+from rslogic.arrays import Codes
 from rslogic.errors import InputError
 from rslogic.files.limits import check_limit
-from rslogic.table.column import DONT_CARE, LOST, Codes, Column, pack, rank_numbers
+from rslogic.table.column import DONT_CARE, LOST, Column, pack, rank_numbers
 from rslogic.table.numerals import (
     EXACT,
     Number,

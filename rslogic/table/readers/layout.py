@@ -11,10 +11,10 @@ import numpy as np
 
 from rslogic.errors import InputError
 from rslogic.files.limits import check_limit
+from rslogic.output.phrases import listed
 from rslogic.table.numerals import parse_either_mark
 from rslogic.table.readers.raw import Attribute, Line, Options, RawColumn, RawTable, ragged
 from rslogic.table.roles import repeated, tidy
-from rslogic.table.source import listed
 
 SAMPLE = 200  # the lines from which the layout is told
 

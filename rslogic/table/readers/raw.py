@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from rslogic.errors import InputError
 from rslogic.files.limits import check_size
-from rslogic.table.source import counted
+from rslogic.output.phrases import counted
 
 _SHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!")
 MISSING_MARKS = ("", "?", "*", "NA", "N/A", "n/a", "NaN", "nan", *_SHEET_ERRORS)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from rslogic.errors import InputError
 from rslogic.files.limits import check_limit
+from rslogic.output.phrases import counted
 from rslogic.table.readers.raw import Attribute, Line, Options, RawTable, collect, ragged
 from rslogic.table.readers.tokens import split_words, unquote
 from rslogic.table.roles import tidy
-from rslogic.table.source import counted
 
 
 def read_rses(data: bytes, options: Options) -> RawTable:
