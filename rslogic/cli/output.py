@@ -16,10 +16,10 @@ from rslogic.cli.terminal import note
 from rslogic.errors import OptionError
 from rslogic.files.writing import replacing
 from rslogic.output.grids import Grid
+from rslogic.output.result import Result, encoded, format_of
 
 SHOWN = 20  # lines of a long list that a terminal gets
 
-_BY_SUFFIX = {".json": "json", ".jsonl": "jsonl", ".csv": "csv", ".tex": "latex"}
 _PARTIAL = {
     "limit": (0, "the limit was reached"),
     "timeout": (OUT_OF_TIME, "time ran out"),
@@ -68,10 +68,8 @@ class Destination:
             raise OptionError(f"cannot write the output: {error.strerror}") from error
 
     def write(self, lines: Iterable[str]) -> None:
-        lines = iter(lines)
         with self.opened() as stream:
-            while some := list(islice(lines, 1024)):
-                stream.write("".join(some).encode(errors="backslashreplace"))
+            stream.writelines(encoded(lines))
 
 
 @Parameter(name="*", group="Output")
@@ -86,17 +84,23 @@ class Output(Destination):
 
     @property
     def chosen(self) -> str:
-        return self.format or _BY_SUFFIX.get(self.path.suffix.lower() if self.path else "", "text")
+        return self.format or format_of(self.path or "")
 
     @property
     def abridged(self) -> bool:
         """Whether a person is reading, who should get only the start of a long list."""
         return self.path is None and self.chosen == "text" and sys.stdout.isatty()
 
-    def show(self, grid: Grid) -> int:
+    def show(self, result: Result | Grid) -> int:
         """Write a result, and give the exit code for its status."""
-        self.write_grid(grid)
-        return exit_code(grid.status)
+        if isinstance(result, Grid):
+            self.write_grid(result)
+        elif self.abridged:
+            self.write_grid(result.grid_for("text"))
+        else:
+            with self.opened() as stream:
+                stream.writelines(result.encoded(self.chosen))
+        return exit_code(getattr(result, "status", "complete"))
 
     def write_grid(self, grid: Grid) -> None:
         if self.abridged and grid.count is not None and grid.count > SHOWN:

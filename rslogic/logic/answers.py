@@ -107,6 +107,9 @@ class Stream(Outcome, Iterator[Names]):
     def __repr__(self) -> str:
         return self.subject.headline(self.count, self.status)
 
+    def _repr_html_(self) -> str:
+        return notebook.listing(self, (), ())  # looking at a stream must not use it up
+
     def collect(self, promptly: bool = False) -> Implicants:
         """Run to the end and hold every answer; `promptly`, only few if the run is cut short."""
         held, words = bytearray(), sets.words_for(len(self.names))

@@ -1,7 +1,5 @@
 """A result as rows and columns, and the formats that it is written in."""
 
-import json
-import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -10,8 +8,9 @@ from typing import Any
 
 from rslogic.errors import import_extra
 from rslogic.output.escaping import csv_cell, latex, quoted, visible
+from rslogic.output.strict_json import SCHEMA as SCHEMA
+from rslogic.output.strict_json import to_json as to_json
 
-SCHEMA = 1
 _ROWS_FOR_WIDTHS = 1000
 _ROWS_AT_ONCE = 4096
 _WIDEST_PADDING = 60
@@ -34,6 +33,9 @@ class Grid:
     status: str = "complete"
     count: int | None = None
     """How many rows there are, if a terminal should get only the start of a long list."""
+
+    headings: Mapping[str, str] = field(default_factory=dict)
+    """What LaTeX heads a column with, where its name with spaces for underscores will not do."""
 
     def lines(self, format: str) -> Iterator[str]:
         return FORMATS[format](self)
@@ -60,16 +62,6 @@ def shown(cell: Any) -> str:
     if isinstance(cell, tuple | list):
         return ", ".join(quoted(str(each)) for each in cell) or "{}"
     return str(cell)
-
-
-def to_json(value: Any) -> str:
-    """JSON in ASCII; a Fraction is a number, and anything else that JSON lacks is its text."""
-    return _encode(value)
-
-
-_encode = json.JSONEncoder(
-    default=lambda other: float(other) if isinstance(other, Fraction) else str(other)
-).encode
 
 
 def partial_mark(format: str, status: str) -> str:
@@ -161,9 +153,7 @@ def latex_closing(columns: int, status: str) -> str:
 
 
 def _records(grid: Grid) -> Iterator[str]:
-    for row in grid.rows:
-        cells = (str(c) if isinstance(c, float) and not math.isfinite(c) else c for c in row)
-        yield to_json(dict(zip(grid.columns, cells, strict=True)))
+    return (to_json(dict(zip(grid.columns, row, strict=True))) for row in grid.rows)
 
 
 def _json(grid: Grid) -> Iterator[str]:

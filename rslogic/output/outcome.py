@@ -1,11 +1,13 @@
 """What every search result shares: a status, and a first line that shows it."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from rslogic.errors import TooLargeError
+from rslogic.output.grids import Grid
+from rslogic.output.result import Result
 
 Answer = TypeVar("Answer")
 
@@ -19,6 +21,11 @@ _ENDINGS = {
 
 
 @dataclass(frozen=True)
+class Basis:
+    """How a table's values were compared, where a reader could not guess it."""
+
+
+@dataclass(frozen=True)
 class Subject:
     """What a result is a list of, such as "generalized reduct", and under which choices."""
 
@@ -27,6 +34,11 @@ class Subject:
     missing: str | None = None
     only: Mapping[str, object] = field(default_factory=dict, hash=False)
     """The filters that were asked for. A result is complete within them, so it must name them."""
+    basis: Basis = field(default=Basis(), hash=False, compare=False)
+
+    def about(self, table: object) -> "Subject":
+        """With what a heading must say of the table that the question was put to."""
+        return replace(self, basis=getattr(table, "basis", self.basis))
 
     def narrowed(self, **filters: object) -> "Subject":
         given = {name: value for name, value in filters.items() if value is not None}
@@ -52,7 +64,7 @@ class Subject:
         return f"{count:,} {self.noun}{'s' * (count != 1)}{self.choices}, {_ENDINGS[status]}"
 
 
-class Outcome:
+class Outcome(Result):
     """A search result. `status` is "complete", "limit", "timeout" or "interrupted"."""
 
     status: str
@@ -70,6 +82,20 @@ class Outcome:
     @property
     def missing(self) -> str | None:
         return self.subject.missing
+
+    def make_grid(
+        self,
+        key: str,
+        columns: Sequence[str],
+        rows: Iterable[Sequence[Any]],
+        *,
+        count: int | None = None,
+        summary: Iterable[str] = (),
+        **facts: Any,
+    ) -> Grid:
+        """Rows under this result's own heading, status and choices. JSON has them under `key`."""
+        facts = self.subject.facts | facts
+        return Grid(columns, rows, [repr(self), *summary], facts, key, self.status, count)
 
 
 class Listing(Outcome, Sequence[Answer]):

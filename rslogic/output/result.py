@@ -1,0 +1,55 @@
+"""The one way out: from its `to_grid`, a result has five formats, a frame and a notebook view."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from rslogic.errors import check_choice
+from rslogic.files.writing import PathLike, replacing
+from rslogic.output import notebook
+from rslogic.output.grids import FORMATS, Grid
+
+_BY_SUFFIX = {".json": "json", ".jsonl": "jsonl", ".csv": "csv", ".tex": "latex"}
+
+
+class Result:
+    def to_grid(self) -> Grid:
+        """The result as rows and columns, with the lines that go above them."""
+        raise NotImplementedError
+
+    def grid_for(self, format: str) -> Grid:
+        """To override where a format, or a notebook's "html", wants other columns than a frame."""
+        return self.to_grid()
+
+    def lines(self, format: str = "text") -> Iterator[str]:
+        """The result as the command writes it: text, json, jsonl, csv or latex."""
+        check_choice("format", format, FORMATS)
+        return self.grid_for(format).lines(format)
+
+    def write(self, path: PathLike, format: str | None = None) -> None:
+        """Write a file: in the format that its ending names, else as text."""
+        pieces = self.encoded(format or format_of(path))
+        with replacing(path) as stream:
+            stream.writelines(pieces)
+
+    def encoded(self, format: str) -> Iterator[bytes]:
+        """The same as `lines`, in UTF-8 and in large pieces."""
+        return encoded(self.lines(format))
+
+    def to_frame(self) -> Any:
+        """A pandas frame. `attrs` has the status."""
+        return self.to_grid().to_frame()
+
+    def _repr_html_(self) -> str:
+        return notebook.display(self.grid_for("html"))
+
+
+def format_of(path: PathLike) -> str:
+    return _BY_SUFFIX.get(Path(path).suffix.lower(), "text")
+
+
+def encoded(lines: Iterable[str]) -> Iterator[bytes]:
+    lines = iter(lines)
+    while some := list(islice(lines, 1024)):
+        yield "".join(some).encode(errors="backslashreplace")
