@@ -1,45 +1,46 @@
 """Reading the small files that go with a table: sets of attributes, and costs."""
 
 import io
-import json
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import Any
 
 from rslogic.cli.options import split_names
-from rslogic.errors import InputError, RslogicError, unknown
-from rslogic.files.reading import lines_of, load, name_of, to_utf8
+from rslogic.errors import InputError, OptionError, unknown
+from rslogic.files.reading import naming, parse_json, read_text
 from rslogic.output.escaping import csv_cell, visible
 from rslogic.table import read_table, value_key
 from rslogic.table.column import is_number
-from rslogic.table.roles import repeated, tidy
+from rslogic.table.roles import by_name, tidy
 
 
 def read_sets(path: str, names: Sequence[str]) -> list[list[str]]:
     """Sets typed one a line, or as `rslogic reducts` writes them in any format but LaTeX."""
-    with _naming(path):
-        text = lines_of(to_utf8(load(path), None)[0]).read()
-        numbered = [(at, line.strip()) for at, line in enumerate(text.split("\n"), 1)]
-        lines = [(at, line) for at, line in numbered if line.strip(",;\t ") and line[0] != "#"]
-        if not lines:
-            raise InputError("there is no set in it; write one a line, as: age, cough")
-        if re.match(r'\{\s*"\w+"\s*:|\[\s*["\[\]]', text.lstrip()):
+    with naming(path):
+        text = read_text(path)
+        if re.match(r'\s*(\{\s*"\w+"\s*:|\[\s*["\[\]])', text):
             return _from_json(text)
-        spellings = {spell(name): name for spell in (csv_cell, visible, str) for name in names}
-        rows = []
-        for at, line in lines:
-            with _naming(f"line {at}"):
-                rows.append(_cells(line, spellings))
-        if rows[1:] and all(len(row) == len(rows[0]) and {*row} <= {"0", "1"} for row in rows[1:]):
-            rows = [
-                [n for n, held in zip(rows[0], row, strict=True) if held == "1"] for row in rows[1:]
-            ]
-            lines = lines[1:]
-        for (at, _), row in zip(lines, rows, strict=True):
-            if stray := [name for name in row if name not in spellings]:
-                raise unknown(f"attribute on line {at}:", stray[0], names)
-        return [[spellings[name] for name in row] for row in rows]
+        return _from_lines(text, names)
+
+
+def _from_lines(text: str, names: Sequence[str]) -> list[list[str]]:
+    spellings = {spell(name): name for spell in (csv_cell, visible, str) for name in names}
+    rows = {}
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        if line.strip(",;\t ") and line[0] != "#":
+            try:
+                rows[number] = _cells(line, spellings)
+            except OptionError as error:
+                raise InputError(f"line {number}: {error}") from None
+    if not rows:
+        raise InputError("there is no set in it; write one a line, as: age, cough")
+    (_, header), *body = rows.items()
+    if body and all(len(row) == len(header) and {*row} <= {"0", "1"} for _, row in body):
+        rows = {at: [n for n, x in zip(header, row, strict=True) if x == "1"] for at, row in body}
+    for number, row in rows.items():
+        if stray := [name for name in row if name not in spellings]:
+            raise InputError(str(unknown(f"attribute on line {number}:", stray[0], names)))
+    return [[spellings[name] for name in row] for row in rows.values()]
 
 
 def _cells(line: str, known: dict[str, str]) -> list[str]:
@@ -52,20 +53,11 @@ def _cells(line: str, known: dict[str, str]) -> list[str]:
 
 
 def _from_json(text: str) -> list[list[str]]:
-    try:
-        decoder, at, documents = json.JSONDecoder(), 0, []
-        while start := re.compile(r"\S").search(text, at):
-            document, at = decoder.raw_decode(text, start.start())
-            documents.append(document)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"this is not valid JSON: {error}") from None
-    first = documents[0]
-    if isinstance(first, dict):
-        family = first.get("reducts")
-    elif first and isinstance(first[0], list):
-        family = first
-    else:  # JSON lines, whose last may be the status
-        family = [each for each in documents if not isinstance(each, dict)]
+    if re.match(r'\s*\[\s*["\]]', text):  # JSON lines, whose last may be the status
+        lines = parse_json("[" + re.sub(r"\]\s*\n\s*(?=[\[{])", "],\n", text) + "]")
+        family = [each for each in lines if not isinstance(each, dict)]
+    elif isinstance(family := parse_json(text), dict):
+        family = family.get("reducts")
     if not isinstance(family, list) or not family or not all(isinstance(s, list) for s in family):
         raise InputError('expected lists of names, as {"reducts": [["age", "cough"]]}')
     return family
@@ -73,24 +65,19 @@ def _from_json(text: str) -> list[list[str]]:
 
 def read_costs(path: str) -> dict[str, Any]:
     """Costs from JSON, as {"age": 0.5}, or from a table with or without a header."""
-    with _naming(path):
-        content = to_utf8(load(path), None)[0]
-        if content.lstrip()[:1] == b"{":
-            try:
-                pairs = json.loads(content, object_pairs_hook=list)
-            except (ValueError, RecursionError) as error:
-                raise InputError(f"this is not valid JSON: {error}") from None
+    with naming(path):
+        text = read_text(path)
+        if text.lstrip().startswith("{"):
+            costs = parse_json(text, object_pairs_hook=by_name)
         else:
-            pairs = _cost_rows(content)
-        if twice := repeated(tidy(name) for name, _ in pairs):
-            raise InputError(f"{twice[0]!r} is given more than one cost")
-        return {tidy(name): value_key(c) if isinstance(c, str) else c for name, c in pairs}
+            costs = by_name(_cost_rows(text))
+        return {name: value_key(c) if isinstance(c, str) else c for name, c in costs.items()}
 
 
-def _cost_rows(content: bytes) -> list[tuple[str, Any]]:
+def _cost_rows(text: str) -> list[tuple[str, Any]]:
     def rows(header: bool) -> list[tuple[Any, ...]]:
         options: dict[str, Any] = {"decision": None, "case": "keep", "na": [], "format": "csv"}
-        return read_table(io.StringIO(content.decode()), header=header, **options).rows()
+        return read_table(io.StringIO(text), header=header, **options).rows()
 
     def has_number(cells: Sequence[Any]) -> bool:
         return any(is_number(value_key(cell)) for cell in cells)
@@ -104,11 +91,3 @@ def _cost_rows(content: bytes) -> list[tuple[str, Any]]:
         raise InputError("costs are a column of names and one column of numbers")
     names = next(column for column in columns if column is not numeric[0])
     return list(zip(map(str, names), numeric[0], strict=True))
-
-
-@contextmanager
-def _naming(place: str) -> Iterator[None]:
-    try:
-        yield
-    except RslogicError as error:
-        raise InputError(f"{name_of(place)}: {str(error).removeprefix('input: ')}") from None

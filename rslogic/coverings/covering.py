@@ -7,7 +7,7 @@ from functools import cached_property
 from rslogic.coverings.bitsets import bitset, positions, union
 from rslogic.coverings.closure_maps import Counterexample, breaches
 from rslogic.coverings.incidence import Incidence
-from rslogic.coverings.labels import Blocks, number_objects, objects_of
+from rslogic.coverings.labels import GivenBlocks, number_objects, objects_of
 from rslogic.errors import OptionError, check_choice, unknown
 
 Objects = frozenset[Hashable]
@@ -29,7 +29,7 @@ class Covering:
     `bits` is the same covering on bitsets, where bit i stands for `universe[i]`.
     """
 
-    def __init__(self, blocks: Blocks, universe: Iterable[Hashable] | None = None) -> None:
+    def __init__(self, blocks: GivenBlocks, universe: Iterable[Hashable] | None = None) -> None:
         self._position, members = number_objects(blocks, universe)
         self._universe = tuple(self._position)
         self.bits = Incidence(len(self._universe), members)

@@ -1,6 +1,5 @@
 """Reading a covering system: from JSON, or from a table whose cells hold several values."""
 
-import json
 import os
 import re
 import sys
@@ -12,10 +11,10 @@ from typing import Any
 
 from rslogic.coverings.multivalued import system_from_table
 from rslogic.coverings.system import CoveringSystem
-from rslogic.errors import InputError, OptionError, TooLargeError, unknown
-from rslogic.files.reading import File, load, name_of, to_utf8
+from rslogic.errors import InputError, OptionError, unknown
+from rslogic.files.reading import File, name_of, naming, parse_json, read_text
 from rslogic.table import read_table
-from rslogic.table.roles import repeated, tidy
+from rslogic.table.roles import by_name, tidy
 
 _KEYS = ("coverings", "decisions", "description")
 _SHAPE = '{"coverings": {"price": [["x", "y"], ["y"]]}, "decisions": {"x": "no", "y": "yes"}}'
@@ -40,10 +39,9 @@ def read_system(
     for key, value in {"objects": objects, **reading}.items():
         if key not in ("format", "encoding") and value is not None:
             raise OptionError(f"{key} is for reading a table, and {name_of(path)} is JSON")
-    try:
-        return _from_json(to_utf8(load(path), reading.get("encoding"))[0])
-    except (InputError, TooLargeError) as error:
-        raise type(error)(f"{name_of(path)}: {error}") from None
+    with naming(path):
+        text = read_text(path, reading.get("encoding"))
+        return _from_json(parse_json(text, object_pairs_hook=by_name))
 
 
 def is_json(file: File, format: str | None = None) -> bool:
@@ -70,15 +68,7 @@ def _opening(file: Any) -> bytes:
     return b""
 
 
-def _from_json(data: bytes) -> CoveringSystem:
-    if not data.strip():
-        raise InputError("the file is empty")
-    try:
-        document = json.loads(data, object_pairs_hook=_mapping)
-    except InputError:
-        raise
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"this is not valid JSON: {error}") from None
+def _from_json(document: Any) -> CoveringSystem:
     if not isinstance(document, dict) or not isinstance(document.get("coverings"), dict):
         raise InputError(f"a covering system is written as {_SHAPE}")
     for key in () if "decisions" in document else document:
@@ -102,14 +92,6 @@ def _from_json(data: bytes) -> CoveringSystem:
     elif decisions is not None:
         raise InputError(f'"decisions" gives each object its class, as in {_SHAPE}')
     return CoveringSystem(coverings, decisions)
-
-
-def _mapping(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    mapping = {tidy(key): value for key, value in pairs}
-    if len(mapping) < len(pairs):
-        twice = repeated(tidy(key) for key, _ in pairs)[0]
-        raise InputError(f"the key {brief(twice)} is given more than once; remove or rename one")
-    return mapping
 
 
 def _blocks(name: str, given: Any) -> dict[Hashable, list[Any]]:

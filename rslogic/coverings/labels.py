@@ -8,7 +8,7 @@ from typing import Any
 
 from rslogic.errors import InputError, TooLargeError
 
-Blocks = Iterable[Iterable[Hashable]] | Mapping[Any, Iterable[Hashable]]
+GivenBlocks = Iterable[Iterable[Hashable]] | Mapping[Any, Iterable[Hashable]]
 
 # A covering keeps a few bit matrices of objects by blocks, and one of blocks by blocks.
 MAX_BITS = 2_500_000_000
@@ -21,7 +21,7 @@ class StrangerError(InputError):
         return ", ".join(self.args)
 
 
-def listed(items: object, what: str) -> list[Any]:
+def _as_list(items: object, what: str) -> list[Any]:
     """The items as a list. Text is refused: "x1" is far likelier one name than two objects."""
     if not isinstance(items, str | bytes):
         try:
@@ -34,7 +34,7 @@ def listed(items: object, what: str) -> list[Any]:
 
 
 def objects_of(items: object, what: str) -> list[Hashable]:
-    objects = listed(items, what)
+    objects = _as_list(items, what)
     for x in objects:
         try:
             hash(x)
@@ -50,7 +50,7 @@ def objects_of(items: object, what: str) -> list[Hashable]:
 
 
 def number_objects(
-    blocks: Blocks, universe: Iterable[Hashable] | None
+    blocks: GivenBlocks, universe: Iterable[Hashable] | None
 ) -> tuple[dict[Hashable, int], list[frozenset[int]]]:
     """The position of each object, and the distinct blocks as sets of positions."""
     named = _named_blocks(blocks)
@@ -80,12 +80,12 @@ def number_objects(
     return position, members
 
 
-def _named_blocks(blocks: Blocks) -> list[tuple[str, list[Hashable]]]:
+def _named_blocks(blocks: GivenBlocks) -> list[tuple[str, list[Hashable]]]:
     """Each block, with what to call it in a message."""
     if isinstance(blocks, Mapping):
         given = [(f"block {brief(key)}", block) for key, block in blocks.items()]
     else:
-        given = [(f"block {i}", block) for i, block in enumerate(listed(blocks, "the blocks"), 1)]
+        given = [(f"block {i}", block) for i, block in enumerate(_as_list(blocks, "the blocks"), 1)]
     if not given:
         raise InputError("a covering needs at least one block, as in [[1, 2], [2, 3]]")
     named = [(name, objects_of(block, name)) for name, block in given]

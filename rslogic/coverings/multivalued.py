@@ -11,7 +11,7 @@ from rslogic.output.phrases import listed
 from rslogic.table import Column, DecisionTable
 from rslogic.table.column import identity
 from rslogic.table.readers.cells import build_column
-from rslogic.table.readers.raw import Attribute, Options, RawColumn, RawTable
+from rslogic.table.readers.raw import Attribute, Hints, RawColumn, RawTable
 from rslogic.table.roles import repeated, tidy
 
 
@@ -39,7 +39,7 @@ def system_from_table(
     if not columns:
         raise InputError("the table has no attribute to make a covering of")
     given = [na] if isinstance(na, str) else na
-    marks = Options(na=None if given is None else frozenset(map(str, given))).marks()
+    marks = Hints(na=None if given is None else frozenset(map(str, given))).marks()
     sign = {"point": ".", "comma": ","}.get(decimal or "", decimal)
     coverings = {
         column.name: _blocks(column, _values(column, separator, marks, case, sign), labels)

@@ -10,7 +10,7 @@ import numpy as np
 
 from rslogic.arrays import Codes
 from rslogic.coverings.covering import Covering, Objects
-from rslogic.coverings.labels import Blocks, StrangerError, objects_of, some
+from rslogic.coverings.labels import GivenBlocks, StrangerError, objects_of, some
 from rslogic.coverings.separators import separators_of
 from rslogic.errors import InputError, OptionError, TooLargeError, unknown
 from rslogic.output.phrases import counted
@@ -37,7 +37,7 @@ class CoveringSystem:
 
     def __init__(
         self,
-        coverings: Mapping[str, Blocks | Covering],
+        coverings: Mapping[str, GivenBlocks | Covering],
         decisions: Mapping[Hashable, Hashable] | None = None,
     ) -> None:
         if not isinstance(coverings, Mapping) or not coverings:
@@ -112,7 +112,7 @@ class CoveringSystem:
         return [position[name] for name in wanted]
 
     def _covering(
-        self, name: str, blocks: Blocks | Covering, objects: tuple[Hashable, ...] | None
+        self, name: str, blocks: GivenBlocks | Covering, objects: tuple[Hashable, ...] | None
     ) -> Covering:
         if isinstance(blocks, Covering) and objects in (None, blocks.universe):
             return blocks

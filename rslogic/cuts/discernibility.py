@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 
 from rslogic.arrays import Codes
 from rslogic.errors import TooLargeError
-from rslogic.table.column import rank_numbers
 from rslogic.table.cuts import Scale, scales
 from rslogic.table.decision_table import DecisionTable
 from rslogic.table.interval import Cuts
@@ -93,8 +92,8 @@ def _prune(
     classes: Codes,
 ) -> Conflicts:
     """Group the rows by key, and keep those that face a row with another decision."""
-    groups = rank_numbers(keys)[1]
-    alike = rank_numbers(groups.astype(np.int64) << 32 | classes[rows])[1]
+    groups = np.unique(keys, return_inverse=True)[1]
+    alike = np.unique(groups.astype(np.int64) << 32 | classes[rows], return_inverse=True)[1]
 
     def faced_by(side: NDArray[np.bool_]) -> NDArray[np.bool_]:
         return np.bincount(groups, side)[groups] > np.bincount(alike, side)[alike]

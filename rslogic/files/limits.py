@@ -18,7 +18,7 @@ def check_limit(what: str, count: int) -> None:
         )
 
 
-def check_size(rows: int, columns: int) -> None:
+def check_shape(rows: int, columns: int) -> None:
     check_limit("rows", rows)
     check_limit("columns", columns)
     check_limit("cells", rows * columns)

@@ -1,15 +1,18 @@
-"""From a file to its bytes, and from bytes in any encoding to UTF-8."""
+"""From a file to its bytes, its text in any encoding, or its JSON."""
 
 import codecs
 import io
+import json
 import os
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
-from rslogic.errors import InputError, OptionError
+from rslogic.errors import InputError, OptionError, TooLargeError
 from rslogic.files.limits import check_limit
 
 File = str | os.PathLike[str] | IO[Any]
@@ -20,6 +23,31 @@ def name_of(file: File) -> str:
         return "standard input" if file == "-" else os.fsdecode(file)
     name = getattr(file, "name", None)
     return name if isinstance(name, str) else "input"
+
+
+@contextmanager
+def naming(file: File) -> Iterator[None]:
+    """Put the file's name before whatever is found wrong with its content."""
+    try:
+        yield
+    except (InputError, TooLargeError) as error:
+        raise type(error)(f"{name_of(file)}: {str(error).removeprefix('input: ')}") from None
+
+
+def read_text(file: File, encoding: str | None = None) -> str:
+    """The text of a file, with a line feed for each kind of line end."""
+    return lines_of(to_utf8(load(file), encoding)[0]).read()
+
+
+def parse_json(text: str, advice: str = "", **hooks: Any) -> Any:
+    """The data in a JSON text. `advice` closes the error, and `hooks` are those of `json.loads`."""
+    try:
+        return json.loads(text, **hooks)
+    except InputError:
+        raise
+    except (ValueError, RecursionError) as error:
+        fault = f"this is not valid JSON: {error}" if text.strip() else "the file is empty"
+        raise InputError(f"{fault}; {advice}" if advice else fault) from None
 
 
 def load(file: File) -> bytes | str:
@@ -95,10 +123,8 @@ def to_utf8(content: bytes | str, encoding: str | None) -> tuple[bytes, str | No
 def _guess_encoding(data: bytes) -> str:
     import chardet
 
-    # chardet looks only at the start of what it is given, so skip long stretches of ASCII.
-    step = 1 << 15
-    start = next((at for at in range(0, len(data), step) if not data[at : at + step].isascii()), 0)
-    return chardet.detect(data[max(0, start - step) :])["encoding"] or "utf-8"
+    era = chardet.EncodingEra.MODERN_WEB  # among all eras, prices in euros pass for DOS Hebrew
+    return chardet.detect(data, encoding_era=era, max_bytes=len(data))["encoding"] or "utf-8"
 
 
 def lines_of(data: bytes) -> IO[str]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from rslogic.errors import InputError, TooLargeError
-from rslogic.files.reading import File, load, name_of, to_utf8
+from rslogic.files.reading import File, naming, read_text
 
 _NAME = re.compile(r'c\s+variable\s+(\d{1,9})\s+("(?:[^"\\]|\\.)*"|-?\d{1,18})')
 _HEADER = re.compile(r"p\s+cnf\s+(\d{1,18})\s+(\d{1,18})", re.IGNORECASE)
@@ -25,11 +25,8 @@ def lines(
 
 def read(path: File, most_variables: int) -> tuple[list[str], list[list[str]]]:
     """The variables and the clauses of a positive CNF, as names."""
-    try:
-        text = to_utf8(load(path), None)[0].decode()
-        return _parse(re.split(r"\r\n?|\n", text), most_variables)
-    except (InputError, TooLargeError) as error:
-        raise type(error)(f"{name_of(path)}: {error}") from None
+    with naming(path):
+        return _parse(read_text(path).split("\n"), most_variables)
 
 
 def _parse(file_lines: list[str], most_variables: int) -> tuple[list[str], list[list[str]]]:

@@ -126,19 +126,18 @@ def compact(name: str, codes: Codes, values: Sequence[Any], numeric: bool) -> Co
     return Column(name, recode(codes, np.cumsum(used) - 1), values, numeric)
 
 
-def rank_numbers(numbers: NDArray[Any]) -> tuple[NDArray[Any], Codes]:
+def rank_numbers(numbers: NDArray[Any]) -> tuple[NDArray[Any], Any]:
     """The distinct numbers, ascending, and the position of each number among them."""
-    order = np.argsort(numbers)
-    ascending = numbers.take(order)
-    first = np.ones(len(numbers), bool)
-    np.not_equal(ascending[1:], ascending[:-1], out=first[1:])
-    codes = np.empty(len(numbers), np.int32)
-    ranks = np.cumsum(first, dtype=np.int32)
-    ranks -= 1
-    codes[order] = ranks
-    distinct = ascending.compress(first)
-    distinct += 0  # turns -0.0 into 0.0
-    return distinct, codes
+    distinct, ranks = np.unique(numbers, return_inverse=True)
+    return distinct + 0, ranks
+
+
+def column_from_numbers(name: str, numbers: NDArray[Any], known: Any = True) -> Column:
+    """A column of an array's numbers. NaN is missing, as are the rows that `known` leaves out."""
+    known = known & (numbers == numbers)
+    codes = np.full(len(numbers), LOST, np.int32)
+    values, codes[known] = np.unique(numbers[known], return_inverse=True)
+    return Column(name, codes, pack(values + 0), len(values) > 0)  # adding 0 turns -0.0 into 0.0
 
 
 def is_number(value: object) -> bool:

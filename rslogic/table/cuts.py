@@ -1,6 +1,5 @@
 """Cuts: where they may lie, reading them from a file, and applying them."""
 
-import json
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -14,12 +13,12 @@ from numpy.typing import NDArray
 
 from rslogic.arrays import Codes
 from rslogic.errors import InputError, OptionError, unknown
-from rslogic.files.reading import File, load, name_of, to_utf8
-from rslogic.table.column import Column, Numbers, compact, is_number, rank_numbers, recode
+from rslogic.files.reading import File, naming, parse_json, read_text
+from rslogic.table.column import Column, Numbers, compact, is_number, recode
 from rslogic.table.comparisons import Order
 from rslogic.table.decision_table import DecisionTable
 from rslogic.table.interval import Cuts, Interval
-from rslogic.table.roles import check_distinct, tidy
+from rslogic.table.roles import by_name
 from rslogic.table.values import value_key
 
 
@@ -40,7 +39,7 @@ class Scale:
                 f"column {column.name!r} has a number too large to discretise"
             ) from None
         self.name = column.name
-        self.points, ranks = rank_numbers(floats)  # huge integers may share a float
+        self.points, ranks = np.unique(floats, return_inverse=True)
         self.ranks: Codes = recode(column.codes, ranks)
 
     def cuts(self, gaps: Iterable[int]) -> tuple[float, ...]:
@@ -128,16 +127,6 @@ def check_cuts(cuts: object) -> Cuts:
 
 def read_cuts(path: File) -> Cuts:
     """Cuts given by hand, in a JSON file such as {"age": [18, 65]}."""
-
-    def named(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        check_distinct(tidy(name) for name, _ in pairs)
-        return {tidy(name): points for name, points in pairs}
-
-    try:
-        return check_cuts(json.loads(to_utf8(load(path), None)[0], object_pairs_hook=named))
-    except InputError as error:
-        raise InputError(f"{name_of(path)}: {error}") from None
-    except (ValueError, RecursionError) as error:
-        raise InputError(
-            f'{name_of(path)}: cuts are JSON such as {{"age": [18, 65]}}, and this is not: {error}'
-        ) from None
+    advice = 'cuts are written as {"age": [18, 65]}'
+    with naming(path):
+        return check_cuts(parse_json(read_text(path), advice, object_pairs_hook=by_name))

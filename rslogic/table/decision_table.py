@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from rslogic.errors import InputError, OptionError, import_extra
-from rslogic.files.limits import check_size
+from rslogic.files.limits import check_shape
 from rslogic.output import notebook
 from rslogic.output.phrases import counted, listed
 from rslogic.table import objects
@@ -220,5 +220,5 @@ def make_table(
     table = DecisionTable(tuple(conditions), target)
     if not len(table):
         raise InputError("the table has no rows")
-    check_size(len(table), len(table.columns))
+    check_shape(len(table), len(table.columns))
     return table

@@ -11,11 +11,10 @@ from rslogic.table.column import (
     DONT_CARE,
     LOST,
     Column,
+    column_from_numbers,
     compact,
     identity,
     is_number,
-    pack,
-    rank_numbers,
     recode,
     sort_values,
 )
@@ -95,12 +94,8 @@ def column_from_series(series: Any) -> Column:
 
     name = str(series.name)
     if (series.dtype.is_integer() or series.dtype.is_float()) and series.dtype != nw.Int128:
-        numbers = series.drop_nulls().to_numpy()
-        known = np.flatnonzero(~series.is_null().to_numpy())[numbers == numbers]
-        values, ranks = rank_numbers(numbers[numbers == numbers])
-        codes = np.full(len(series), LOST, np.int32)
-        codes[known] = ranks
-        return Column(name, codes, pack(values), len(values) > 0)
+        known = ~series.is_null().to_numpy()
+        return column_from_numbers(name, series.fill_null(0).to_numpy(), known)
     column = column_from_cells(name, series.to_list())
     if series.dtype in (nw.Categorical, nw.Enum):
         return Column(name, column.codes, column.values)

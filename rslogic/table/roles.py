@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from enum import Enum
 from numbers import Integral
+from typing import Any
 
 import numpy as np
 
@@ -35,6 +36,13 @@ def tidy(text: str) -> str:
 
 def repeated(names: Iterable[str]) -> list[str]:
     return [name for name, count in Counter(names).items() if count > 1]
+
+
+def by_name(pairs: Sequence[tuple[str, Any]]) -> dict[str, Any]:
+    """A mapping from names as a person typed them, none of which may come twice."""
+    if twice := repeated(tidy(name) for name, _ in pairs):
+        raise InputError(f"the key {twice[0]!r:.60} is given more than once; remove or rename one")
+    return {tidy(name): value for name, value in pairs}
 
 
 def check_distinct(names: Iterable[str]) -> None:

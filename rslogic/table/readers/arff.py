@@ -12,7 +12,7 @@ from rslogic.table.numerals import parse_number
 from rslogic.table.readers import bulk, measurements
 from rslogic.table.readers.raw import (
     Attribute,
-    Options,
+    Hints,
     RawColumn,
     RawTable,
     collect,
@@ -33,11 +33,11 @@ _NUMERIC = re.compile(r"(?:numeric|real|integer)\s*(?:[\[(].*[\])])?", re.I)
 Lines = Iterator[tuple[int, str]]
 
 
-def read_arff(data: bytes, options: Options) -> RawTable:
+def read_arff(data: bytes, hints: Hints) -> RawTable:
     lines = ((n, text) for n, line in enumerate(lines_of(data), 1) if (text := line.strip()))
     lines = (line for line in lines if line[1][0] != "%")
     attributes, roles, last = _read_header(lines)
-    marks = options.marks(["?", "<null>", ""])
+    marks = hints.marks(["?", "<null>", ""])
     columns = _split_regular(data, last, attributes, marks) if len(data) >= bulk.LARGE else None
     if columns is None:
         rows = (_read_row(number, line, attributes) for number, line in lines)

@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from rslogic.files.limits import check_size
+from rslogic.files.limits import check_shape
 from rslogic.table.readers import measurements, short_cells
 from rslogic.table.readers.raw import RawColumn, index_type
 
@@ -62,7 +62,7 @@ def split(data: bytes, start: int, dialect: Dialect) -> list[RawColumn] | None:
     parts = _split_short(data, start, dialect) or _split_with_arrow(data, start, dialect)
     if not parts:
         return None
-    check_size(sum(len(part[0].index) for part in parts), dialect.width)
+    check_shape(sum(len(part[0].index) for part in parts), dialect.width)
     return in_threads(_join, list(zip(*parts, strict=True)), len(parts) > 1)
 
 

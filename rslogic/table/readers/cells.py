@@ -10,10 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from rslogic.arrays import Codes
 from rslogic.errors import InputError
 from rslogic.files.limits import check_limit
-from rslogic.table.column import DONT_CARE, LOST, Column, pack, rank_numbers
+from rslogic.table.column import DONT_CARE, LOST, Column, pack
 from rslogic.table.numerals import (
     EXACT,
     Number,
@@ -72,8 +71,10 @@ def _rank(
     return values, [code[cell] for cell in cells]
 
 
-def _rank_measurements(numbers: list[Number], raw: RawColumn) -> tuple[Sequence[Any], Codes]:
-    distinct, ranks = rank_numbers(np.concatenate([np.array(numbers, float), *raw.numbers]))
+def _rank_measurements(numbers: list[Number], raw: RawColumn) -> tuple[Sequence[Any], Any]:
+    floats = np.concatenate([np.array(numbers, float), *raw.numbers])
+    distinct, ranks = np.unique(floats, return_inverse=True)
+    distinct += 0  # turns -0.0 into 0.0
     whole = all(np.array_equal(part, part.round()) for part in (distinct[:100], distinct))
     return pack(distinct.astype(np.int64) if whole else distinct), ranks
 

@@ -22,34 +22,34 @@ from rslogic.table.readers.layout import (
     is_blank,
     name_columns,
 )
-from rslogic.table.readers.raw import Line, Options, RawColumn, RawTable, collect, unclosed_quote
+from rslogic.table.readers.raw import Hints, Line, RawColumn, RawTable, collect, unclosed_quote
 
 _QUOTED = r'"[^"]*+(?:""[^"]*+)*+"'
 _EXCEL_HINT = re.compile(rb'"?sep=([^\w"\r\n\x80-\xff])"?[\r\n]')
 
 
-def read_csv(data: bytes, options: Options) -> RawTable:
+def read_csv(data: bytes, hints: Hints) -> RawTable:
     hint = _EXCEL_HINT.match(data)
-    delimiter = options.delimiter or (hint[1].decode() if hint else find_delimiter(data))
-    layout, lines = find_layout(_split_lines(data, delimiter, bool(hint)), options.header)
-    decimal = options.decimal or _find_decimal(layout.sample, delimiter)
+    delimiter = hints.delimiter or (hint[1].decode() if hint else find_delimiter(data))
+    layout, lines = find_layout(_split_lines(data, delimiter, bool(hint)), hints.header)
+    decimal = hints.decimal or _find_decimal(layout.sample, delimiter)
     advice = "quote a cell that holds the delimiter, or name the right one with --delimiter"
     rows = even_rows(lines, layout, advice)
     if len(data) < bulk.LARGE:
         columns = collect(rows, len(layout.names))
     else:
-        marks = options.marks()
+        marks = hints.marks()
         dialect = bulk.Dialect(delimiter, len(layout.sample[0][1]), True, marks, decimal)
         if len(data) > bulk.BLOCK:
             sample = [cells for _, cells in layout.sample]
             dialect = replace(dialect, measured=measurements.find(sample, marks))
         columns = _split_regular(data, layout, dialect) or _split_mended(rows, layout, dialect)
-    return name_columns(layout, columns, options, decimal, delimiter=delimiter)
+    return name_columns(layout, columns, hints, decimal, delimiter=delimiter)
 
 
-def read_data(data: bytes, options: Options) -> RawTable:
+def read_data(data: bytes, hints: Hints) -> RawTable:
     """A UCI .data file, which has no header unless the user says so."""
-    return read_csv(data, replace(options, header=bool(options.header)))
+    return read_csv(data, replace(hints, header=bool(hints.header)))
 
 
 def find_delimiter(data: bytes) -> str:

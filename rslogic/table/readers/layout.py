@@ -13,7 +13,7 @@ from rslogic.errors import InputError
 from rslogic.files.limits import check_limit
 from rslogic.output.phrases import listed
 from rslogic.table.numerals import parse_either_mark
-from rslogic.table.readers.raw import Attribute, Line, Options, RawColumn, RawTable, ragged
+from rslogic.table.readers.raw import Attribute, Hints, Line, RawColumn, RawTable, ragged
 from rslogic.table.roles import repeated, tidy
 
 SAMPLE = 200  # the lines from which the layout is told
@@ -98,7 +98,7 @@ def is_blank(column: RawColumn) -> bool:
 
 
 def name_columns(
-    layout: Layout, columns: list[RawColumn], options: Options, decimal: str | None, **facts: Any
+    layout: Layout, columns: list[RawColumn], hints: Hints, decimal: str | None, **facts: Any
 ) -> RawTable:
     """The table, without its unnamed blank columns; other unnamed ones are called a1, a2, ..."""
     used = [at for at, name in enumerate(layout.names) if name or not is_blank(columns[at])]
@@ -110,12 +110,12 @@ def name_columns(
             f"the header repeats {twice[0]!r:.60}; rename a column or, if the first line is "
             "data, use --no-header"
         )
-    if options.header is None and layout.has_header and _is_data(names, columns, options.marks()):
+    if hints.header is None and layout.has_header and _is_data(names, columns, hints.marks()):
         raise InputError(
             f"the header ({listed([repr(name)[:40] for name in names], 4)}) looks like a row of "
             "data, or is repeated further down; use --no-header if it is data, else --header"
         )
-    if options.header is None and _starts_with_names(columns, options.marks(), layout.doubtful):
+    if hints.header is None and _starts_with_names(columns, hints.marks(), layout.doubtful):
         raise InputError(
             f"line {layout.sample[0][0]} is unlike all later lines, as a header or a row of units "
             "is; leave one line above the data, or use --header if this one is data"
@@ -128,7 +128,7 @@ def name_columns(
                 names[at] += "_"
     facts |= {"header": layout.has_header, "title_lines": layout.titles}
     attributes = [Attribute(name) for name in names]
-    return RawTable(attributes, columns, options.marks(), decimal=decimal, facts=facts)
+    return RawTable(attributes, columns, hints.marks(), decimal=decimal, facts=facts)
 
 
 def _is_data(names: list[str], columns: list[RawColumn], marks: frozenset[str]) -> bool:

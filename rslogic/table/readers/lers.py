@@ -6,12 +6,12 @@ from itertools import chain
 
 from rslogic.errors import InputError
 from rslogic.files.limits import check_limit
-from rslogic.table.readers.raw import Attribute, Line, Options, RawTable, collect, ragged
+from rslogic.table.readers.raw import Attribute, Hints, Line, RawTable, collect, ragged
 from rslogic.table.readers.tokens import split_words, unquote
 from rslogic.table.roles import tidy
 
 
-def read_lers(data: bytes, options: Options) -> RawTable:
+def read_lers(data: bytes, hints: Hints) -> RawTable:
     roles, lines = _read_list(split_words(data, "!"), "<", ">")
     names, lines = _read_list(lines, "[", "]")
     roles = list("".join(roles).lower())
@@ -23,7 +23,7 @@ def read_lers(data: bytes, options: Options) -> RawTable:
     return RawTable(
         [Attribute(unquote(tidy(name), '"')) for name in names],
         collect(_rows(lines, len(names)), len(names)),
-        options.marks() | {"?", "*"},
+        hints.marks() | {"?", "*"},
         '"',
         outputs=[at for at, role in enumerate(roles) if role == "d"],
         ignored=[at for at, role in enumerate(roles) if role == "x"],

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rslogic.errors import InputError
-from rslogic.files.limits import check_size
+from rslogic.files.limits import check_shape
 from rslogic.output.phrases import counted
 
 _SHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!")
@@ -21,7 +21,7 @@ Line = tuple[int, list[str]]  # a line's number from 1, and its cells
 
 
 @dataclass(frozen=True)
-class Options:
+class Hints:
     """What the user said about the file."""
 
     header: bool | None = None
@@ -82,7 +82,7 @@ def collect(rows: Iterator[Sequence[str]], width: int) -> list[RawColumn]:
     seen: list[dict[str, int]] = [defaultdict(count().__next__) for _ in range(width)]
     indexes = [array("i") for _ in range(width)]
     while batch := list(islice(rows, max(1, 200_000 // width))):
-        check_size(len(indexes[0]) + len(batch), width)
+        check_shape(len(indexes[0]) + len(batch), width)
         for texts, index, cells in zip(seen, indexes, zip(*batch, strict=True), strict=True):
             index.extend(map(texts.__getitem__, cells))
     return [

@@ -8,8 +8,8 @@ from pathlib import PurePath
 
 import numpy as np
 
-from rslogic.errors import InputError, OptionError, TooLargeError, check_choice
-from rslogic.files.reading import File, load, name_of, to_utf8
+from rslogic.errors import InputError, OptionError, check_choice
+from rslogic.files.reading import File, load, name_of, naming, to_utf8
 from rslogic.table.column import Column
 from rslogic.table.decision_table import DecisionTable, make_table
 from rslogic.table.readers.arff import read_arff
@@ -17,17 +17,15 @@ from rslogic.table.readers.bulk import in_threads
 from rslogic.table.readers.cells import build_column
 from rslogic.table.readers.delimited import read_csv, read_data
 from rslogic.table.readers.lers import read_lers
-from rslogic.table.readers.raw import Options, RawTable
+from rslogic.table.readers.raw import Hints, RawTable
 from rslogic.table.readers.rses import read_rses
 from rslogic.table.readers.sheets import read_sheet, sheet_format
 from rslogic.table.roles import DECLARED, Decision, Names, assign_roles, check_decided, tidy
 from rslogic.table.source import DELIMITERS, Source
 
-FORMATS: dict[str, Callable[[bytes, Options], RawTable]] = {
+FORMATS: dict[str, Callable[[bytes, Hints], RawTable]] = {
     "csv": read_csv,
-    "tsv": lambda data, options: read_csv(
-        data, replace(options, delimiter=options.delimiter or "\t")
-    ),
+    "tsv": lambda data, hints: read_csv(data, replace(hints, delimiter=hints.delimiter or "\t")),
     "data": read_data,
     "arff": read_arff,
     "keel": read_arff,
@@ -98,9 +96,9 @@ def read_table(
     if na is not None and (isinstance(na, str) or not isinstance(na, Iterable)):
         na = [na]
     marks = None if na is None else frozenset(tidy(str(mark)) for mark in na)
-    options = Options(header, _check_delimiter(delimiter), decimal, sheet, marks)
-    try:
-        raw, source = _read_raw(path, format, encoding, options)
+    hints = Hints(header, _check_delimiter(delimiter), decimal, sheet, marks)
+    with naming(path):
+        raw, source = _read_raw(path, format, encoding, hints)
         words = {sign: word for word, sign in _DECIMALS.items()}
         given = {
             "na": None if marks is None else sorted(marks),
@@ -109,8 +107,6 @@ def read_table(
         }
         source = replace(source, cell_options={k: v for k, v in given.items() if v is not None})
         return _build(raw, source, decision, drop, case, drop_undecided)
-    except (InputError, TooLargeError) as error:
-        raise type(error)(f"{name_of(path)}: {error}") from None
 
 
 def _check_delimiter(delimiter: str | None) -> str | None:
@@ -125,7 +121,7 @@ def _check_delimiter(delimiter: str | None) -> str | None:
 
 
 def _read_raw(
-    file: File, format: str | None, encoding: str | None, options: Options
+    file: File, format: str | None, encoding: str | None, hints: Hints
 ) -> tuple[RawTable, Source]:
     name, data = name_of(file), load(file)
     if not data:
@@ -137,7 +133,7 @@ def _read_raw(
     guessed = None
     if isinstance(data, bytes) and FORMATS.get(format or "") is read_sheet:
         encoding = None
-    elif options.sheet is not None:
+    elif hints.sheet is not None:
         raise OptionError(f"--sheet is for spreadsheets, and {name} is not one")
     else:
         given = encoding
@@ -145,7 +141,7 @@ def _read_raw(
         if given is None and encoding and not encoding.startswith(("ascii", "utf")):
             guessed = _first_accented_word(data)
     format = format or _text_format(data, name)
-    raw = FORMATS[format](data, options)
+    raw = FORMATS[format](data, hints)
     return raw, Source(name, format, encoding, guessed, **raw.facts)
 
 

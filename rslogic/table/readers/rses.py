@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from rslogic.errors import InputError
 from rslogic.files.limits import check_limit
 from rslogic.output.phrases import counted
-from rslogic.table.readers.raw import Attribute, Line, Options, RawTable, collect, ragged
+from rslogic.table.readers.raw import Attribute, Hints, Line, RawTable, collect, ragged
 from rslogic.table.readers.tokens import split_words, unquote
 from rslogic.table.roles import tidy
 
 
-def read_rses(data: bytes, options: Options) -> RawTable:
+def read_rses(data: bytes, hints: Hints) -> RawTable:
     lines = split_words(data, "%", ",")
     _expect(lines, "TABLE")
     width = _count(lines, "ATTRIBUTES")
@@ -23,7 +23,7 @@ def read_rses(data: bytes, options: Options) -> RawTable:
     if len(columns[0].index) != declared:
         found = counted(len(columns[0].index), "row")
         raise InputError(f"the file declares OBJECTS {declared}, but has {found}")
-    return RawTable(attributes, columns, options.marks(["MISSING", "NULL", "?"]), '"')
+    return RawTable(attributes, columns, hints.marks(["MISSING", "NULL", "?"]), '"')
 
 
 def _next(lines: Iterator[Line], expected: str) -> Line:

@@ -7,7 +7,7 @@ from rslogic.errors import InputError, OptionError, RslogicError, unknown
 from rslogic.files.limits import check_limit
 from rslogic.table.numerals import EXACT
 from rslogic.table.readers.layout import even_rows, find_layout, name_columns
-from rslogic.table.readers.raw import Options, RawTable, collect
+from rslogic.table.readers.raw import Hints, RawTable, collect
 from rslogic.table.roles import locate
 
 
@@ -18,12 +18,12 @@ def sheet_format(data: bytes) -> str | None:
     return "xls" if data.startswith(b"\xd0\xcf\x11\xe0") else None
 
 
-def read_sheet(data: bytes, options: Options) -> RawTable:
-    name, grid, merged = _open(data, options.sheet)
-    rows = [[_text(cell, options.decimal or ".") for cell in row] for row in grid]
+def read_sheet(data: bytes, hints: Hints) -> RawTable:
+    name, grid, merged = _open(data, hints.sheet)
+    rows = [[_text(cell, hints.decimal or ".") for cell in row] for row in grid]
     if not any(map(any, rows)):
         raise InputError(f"sheet {name!r} is empty; choose another with --sheet")
-    layout, lines = find_layout(enumerate(rows, 1), options.header)
+    layout, lines = find_layout(enumerate(rows, 1), hints.header)
     # A merged cell shows its value in all its rows, but the file holds it only in the first.
     for (top, left), (bottom, right) in merged:
         if layout.sample[0][0] <= top + 1 <= len(rows) and left < len(rows[top]):
@@ -31,7 +31,7 @@ def read_sheet(data: bytes, options: Options) -> RawTable:
                 row[left : right + 1] = [rows[top][left]] * len(row[left : right + 1])
     hint = "name every column in the header, and move notes off the sheet"
     columns = collect(even_rows(lines, layout, hint), len(layout.names))
-    return name_columns(layout, columns, options, options.decimal, sheet=name)
+    return name_columns(layout, columns, hints, hints.decimal, sheet=name)
 
 
 def _open(data: bytes, wanted: str | int | None) -> tuple[str, list[list[Any]], list[Any]]:
