@@ -7,7 +7,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import rslogic as rs
-from rslogic.learning.recipe import Recipe, binned, learn
+from rslogic.learning.recipe import Recipe, learn
 from rslogic.relations.relation import SEMANTICS
 from rslogic.rules import METHODS
 from rslogic.rules.greedy import sampling
@@ -146,7 +146,7 @@ def test_auto_keeps_a_rare_value_among_few():
     table = rs.DecisionTable.from_rows(
         [[0 if n else 1, n, "d"] for n in range(99)] + [[2, 99, "d"]], "abc"
     )
-    assert binned(table, "auto", 4, "value").cuts == {"a": (0.5, 1.5), "b": (24.5, 49.5, 74.5)}
+    assert rs.discretize(table, "auto", bins=4).cuts == {"a": (0.5, 1.5), "b": (24.5, 49.5, 74.5)}
 
 
 @pytest.mark.parametrize("method", ["sampled", "credible", "mlem2"])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from rslogic.cuts.binning import equal_frequency, equal_width
+from rslogic.cuts.binning import automatic, equal_frequency, equal_width
 from rslogic.cuts.discernibility import maximal_discernibility
 from rslogic.cuts.mdl import minimum_description_length
 from rslogic.table.decision_table import DecisionTable
@@ -13,6 +13,7 @@ from rslogic.table.interval import Cuts
 METHODS: dict[str, Callable[[DecisionTable, Iterable[str], int], Cuts]] = {
     "width": equal_width,
     "frequency": equal_frequency,
+    "auto": automatic,
     "mdl": minimum_description_length,
     "discernibility": maximal_discernibility,
 }

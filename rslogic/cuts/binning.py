@@ -43,14 +43,25 @@ def _divide_range(scale: Scale, shares: list[float]) -> tuple[float, ...]:
 
 def equal_frequency(table: DecisionTable, names: Iterable[str], bins: int) -> Cuts:
     """Cut each attribute into at most `bins` parts of as nearly equal row counts as ties allow."""
+    return _by_frequency(table, names, bins, keep_apart=1)
+
+
+def automatic(table: DecisionTable, names: Iterable[str], bins: int) -> Cuts:
+    """As `equal_frequency`, but an attribute of `bins` or fewer values keeps them all apart."""
+    return _by_frequency(table, names, bins, keep_apart=bins)
+
+
+def _by_frequency(table: DecisionTable, names: Iterable[str], bins: int, keep_apart: int) -> Cuts:
     steps = _steps(bins)
     cuts = {}
     for scale in scales(table, names):
-        known = scale.ranks[scale.ranks >= 0]
-        below = np.cumsum(np.bincount(known))[:-1]  # the rows below each gap
-        # Each quantile takes the nearest gap; both sides are scaled to stay whole numbers.
-        gaps = np.searchsorted((below[:-1] + below[1:]) * bins, 2 * len(known) * steps)
-        cuts[scale.name] = scale.cuts(gaps.tolist()) if len(below) else ()
+        gaps: Iterable[int] = range(len(scale.points) - 1)
+        if len(scale.points) > keep_apart:
+            known = scale.ranks[scale.ranks >= 0]
+            below = np.cumsum(np.bincount(known))[:-1]  # the rows below each gap
+            # Each quantile takes the nearest gap; both sides are scaled to stay whole numbers.
+            gaps = np.searchsorted((below[:-1] + below[1:]) * bins, 2 * len(known) * steps).tolist()
+        cuts[scale.name] = scale.cuts(gaps)
     return cuts
 
 

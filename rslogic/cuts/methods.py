@@ -26,8 +26,8 @@ def discretize(
     """The table with its numeric attributes, or the named ones, cut into intervals.
 
     `method` is one of DISCRETIZERS, or the cuts themselves as `{name: [numbers]}`. The result's
-    `.cuts` has the cuts that were made. `bins` is for "width" and "frequency"; `missing` and the
-    other keywords are for "exact".
+    `.cuts` has the cuts that were made. `bins` is for "width", "frequency" and "auto";
+    `missing` and the other keywords are for "exact".
     """
     if isinstance(method, Mapping):
         return apply_cuts(table, method)

@@ -1,6 +1,7 @@
 """What the estimators share: scikit-learn's X and y as a DecisionTable."""
 
 from dataclasses import replace
+from numbers import Integral
 from typing import Any
 
 import narwhals as nw
@@ -10,6 +11,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
 
 from rslogic.errors import InputError
+from rslogic.runtime.run import cores
 from rslogic.table import LOST, Column, DecisionTable
 from rslogic.table.column import pack, rank_numbers
 from rslogic.table.decision_table import make_table
@@ -28,8 +30,10 @@ class TableEstimator(BaseEstimator):  # type: ignore[misc]
         return tags
 
     def _effort(self) -> dict[str, Any]:
-        """scikit-learn's None is one thread, and its -1 all of them."""
-        jobs = {None: 1, -1: None}.get(self.n_jobs, self.n_jobs)
+        """scikit-learn's None is one thread, its -1 all of them, and its -2 all but one."""
+        jobs = 1 if self.n_jobs is None else self.n_jobs
+        if isinstance(jobs, Integral) and jobs < 0:
+            jobs = max(1, cores() + 1 + jobs)
         return {"jobs": jobs, "timeout": self.timeout}
 
     def _names(self) -> list[str]:

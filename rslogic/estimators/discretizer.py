@@ -13,6 +13,8 @@ from rslogic.estimators.base import TableEstimator, columns_of, subset, with_col
 from rslogic.table import Column, DecisionTable, apply_cuts
 from rslogic.table.roles import locate
 
+_BLIND = ("width", "frequency", "auto")
+
 
 class Discretizer(OneToOneFeatureMixin, TransformerMixin, TableEstimator):  # type: ignore[misc]
     """Replaces numbers by their bins. Other columns and gaps stay, and a frame stays a frame.
@@ -51,7 +53,7 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, TableEstimator):  # ty
     def fit(self, X: Any, y: Any = None) -> Self:
         check_choice("encoding", self.encode, ("ordinal", "interval"))
         # The methods that ignore y must take any, such as a regression's.
-        is_blind = isinstance(self.method, Mapping) or self.method in ("width", "frequency")
+        is_blind = isinstance(self.method, Mapping) or self.method in _BLIND
         table = discretize(
             self._training_table(X, None if is_blind else y),
             self.method,

@@ -8,10 +8,11 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from rslogic.arrays import Bools
+from rslogic.cuts.methods import discretize
 from rslogic.errors import OptionError, OutOfTimeError, check_choice
 from rslogic.estimators.base import TableEstimator, subset
 from rslogic.heuristics import METHODS, greedy_reduct
-from rslogic.learning.recipe import Binning, binned
+from rslogic.learning.recipe import Binning
 from rslogic.reducts.shortest import shortest_reducts
 from rslogic.table import DecisionTable
 from rslogic.table.roles import locate
@@ -59,7 +60,9 @@ class ReductSelector(SelectorMixin, TableEstimator):  # type: ignore[misc]
         if self.method != "shortest" and not (self.costs is None and self.where is None):
             raise OptionError("costs and where need the method 'shortest'")
         table = self._training_table(X, y)
-        table = binned(table, self.discretize, self.bins, self.missing, **self._effort())
+        if self.discretize is not None:
+            choices = {"bins": self.bins, "missing": self.missing, **self._effort()}
+            table = discretize(table, self.discretize, **choices)
         self.reduct_ = self._reduct(table)
         return self
 

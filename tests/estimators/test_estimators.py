@@ -235,3 +235,9 @@ def test_costs_and_constraints_choose_among_reducts():
         ReductSelector("shortest", where="a & b").fit(X, y)
     with pytest.raises(rs.OutOfTimeError):
         ReductSelector("shortest", timeout=0).fit(X, y)
+
+
+@pytest.mark.parametrize(("n_jobs", "threads"), [(None, 1), (3, 3), (-1, 8), (-2, 7), (-20, 1)])
+def test_negative_jobs_count_back_from_all_cores(monkeypatch, n_jobs, threads):
+    monkeypatch.setattr("rslogic.estimators.base.cores", lambda: 8)
+    assert RuleClassifier(n_jobs=n_jobs)._effort()["jobs"] == threads
