@@ -8,7 +8,7 @@ from rslogic.blocks.clique_form import clique_form
 from rslogic.criteria.kinds import KINDS
 from rslogic.cuts.fewest import cut_table
 from rslogic.logic import sets
-from rslogic.logic.cliques.engines import normal_form
+from rslogic.logic.cliques.listing import normal_form
 from rslogic.relations.relation import relation_of
 
 CATALOGUE = Path(__file__).parent

@@ -7,7 +7,8 @@ import numpy as np
 
 from rslogic.blocks.clique_form import clique_form
 from rslogic.blocks.family import Blocks
-from rslogic.logic.cliques.engines import check_engine, independent_sets
+from rslogic.logic.cliques.listing import independent_sets
+from rslogic.logic.engines.registry import check_engine
 from rslogic.logic.lists import Lists
 from rslogic.output.outcome import Subject, check_room
 from rslogic.relations.relation import relation_of
@@ -53,7 +54,7 @@ class _Search:
     """A block is held as a list of groups of equal rows."""
 
     def __init__(self, table: DecisionTable, missing: str, run: Run) -> None:
-        check_engine(run)
+        check_engine(run, graph=True)
         self.table, self.run, self.relation = table, run, relation_of(table, missing)
         self.subject = Subject("maximal consistent block", None, missing)
         self.form = clique_form(self.relation)

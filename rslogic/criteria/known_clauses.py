@@ -8,7 +8,7 @@ import numpy as np
 from rslogic.arrays import Words
 from rslogic.logic import sets
 from rslogic.logic.absorption import merge
-from rslogic.logic.cnf import check_size
+from rslogic.logic.cnf import check_formula_size
 from rslogic.relations.cells import Cells
 from rslogic.relations.pairs import Demand, Stretch, pair_clauses, stretches
 from rslogic.relations.planes import planes_of
@@ -46,7 +46,7 @@ class KnownClauses:
         if len(clauses):
             self._waiting.append(clauses)
             waiting = sum(map(len, self._waiting))
-            check_size(waiting + len(self._absorbed), self.variables)
+            check_formula_size(waiting + len(self._absorbed), self.variables)
             # Absorbing goes over the known clauses too, so wait until it pays.
             if waiting > min(4 * len(self._absorbed), self.most):
                 self.absorbed()

@@ -41,7 +41,7 @@ class Cnf:
             raise InputError("two variables have the same name")
         if stray := used.difference(position):
             raise unknown("variable", min(stray, key=_sort_key), names)
-        check_size(len(listed), len(names))
+        check_formula_size(len(listed), len(names))
         packed = sets.pack((map(position.__getitem__, clause) for clause in listed), len(names))
         return cls(names, absorb(packed, len(names), Run()))
 
@@ -93,7 +93,7 @@ class Cnf:
         return f"<Cnf: {len(self):,} clauses over {len(self.variables):,} variables>"
 
 
-def check_size(clauses: int, variables: int) -> None:
+def check_formula_size(clauses: int, variables: int) -> None:
     if variables > MAX_VARIABLES:
         raise TooLargeError(f"a formula may have at most {MAX_VARIABLES:,} variables")
     if 8 * clauses * sets.words_for(variables) > MAX_BYTES:

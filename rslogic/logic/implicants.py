@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, Unpack
 
-from rslogic.logic import listing
 from rslogic.logic.answers import Counts, Implicants, Stream
 from rslogic.logic.cnf import Cnf
 from rslogic.logic.counting import tally as counting
+from rslogic.logic.listing import Lister
 from rslogic.logic.problem import Problem
 from rslogic.logic.shortest.costs import Costs
 from rslogic.logic.shortest.optimum import Optimiser, Primes, Shortest
@@ -28,7 +28,7 @@ def iter_implicants(cnf: Cnf, *, where: Any = None, **options: Unpack[Options]) 
     """The same as a stream, in constant memory and any order."""
     run, constraint = Run.searching(**options), read_constraint(where, cnf.variables)
     problem = Problem.single(len(cnf.variables), cnf.packed, where=constraint)
-    return Stream(listing.batches(problem, run), cnf.variables, _subject(where, run), run)
+    return Stream(Lister(problem, run).batches(), cnf.variables, _subject(where, run), run)
 
 
 def shortest_implicants(
@@ -41,7 +41,7 @@ def shortest_implicants(
     """Every prime implicant of least size, or of least cost; see `shortest_reducts`."""
     run, constraint = Run.searching(**options), read_constraint(where, cnf.variables)
     prices = Costs(costs, cnf.variables)
-    problem = Problem.single(len(cnf.variables), cnf.packed, where=constraint, costs=prices.rounded)
+    problem = Problem.single(len(cnf.variables), cnf.packed, where=constraint)
     optimiser = Optimiser(cnf.variables, prices, _subject(where, run), run)
     with run.partial():
         optimiser.start(Primes(problem, run))

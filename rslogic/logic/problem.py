@@ -1,8 +1,8 @@
 """What an engine is asked, and the form in which it answers."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from rslogic.arrays import Bools, Ints, Words
 from rslogic.compiled import NONE, ONE, kernel
 from rslogic.logic import sets
 from rslogic.logic.where.tree import Formula
+from rslogic.runtime.run import Run
 
 Value = TypeVar("Value")
 
@@ -17,8 +18,29 @@ UNBOUNDED = 1 << 62
 
 
 @dataclass(frozen=True)
+class Bounds:
+    """Which of a formula's prime implicants are wanted."""
+
+    max_size: int | None = None
+    costs: Ints | None = None
+    """With `budget`: only those whose variables cost that much or less."""
+    budget: int = UNBOUNDED
+    least_spared: int = 0
+    """An engine may skip one that misses fewer than so many of the problem's `spare` sets."""
+    none_smaller: bool = False
+    """A promise that no set smaller than `max_size` hits every clause."""
+
+    def no_larger(self, size: int | None) -> "Bounds":
+        sizes = [each for each in (self.max_size, size) if each is not None]
+        return replace(self, max_size=min(sizes, default=None))
+
+
+NO_BOUNDS = Bounds()
+
+
+@dataclass(frozen=True)
 class Problem:
-    """List the prime implicants of one or more positive CNFs over the same variables.
+    """One or more positive CNFs over the same variables.
 
     Formula f is `clauses[starts[f]:starts[f + 1]]`, absorbed or not. Many small formulas go in one
     problem so that the engine runs through them without returning to Python.
@@ -27,27 +49,21 @@ class Problem:
     variables: int
     clauses: Words
     starts: Ints
-    max_size: int | None = None
-    costs: Ints | None = None
-    """With `budget`: list only implicants whose variables cost that much or less."""
-    budget: int = UNBOUNDED
     where: Formula | None = None
     spare: Ints | None = None
-    """The last `spare[f]` rows of formula f are no clauses but sets that an implicant should miss.
-
-    An engine may skip an implicant that misses fewer than `least_spared` of them.
-    """
-    least_spared: int = 0
-    none_smaller: bool = False
-    """A promise that no set smaller than `max_size` hits every clause."""
-    only_counted: bool = False
-    """The leaves will not be expanded, so a batch may stand for any number of implicants."""
+    """The last `spare[f]` rows of formula f are no clauses but sets for an implicant to miss."""
     label: Any = None
     """The caller's own notes, for its digest."""
 
     @classmethod
-    def single(cls, variables: int, clauses: Words, **bounds: Any) -> "Problem":
-        return cls(variables, clauses, np.array([0, len(clauses)], np.int64), **bounds)
+    def single(
+        cls, variables: int, clauses: Words, where: Formula | None = None, label: Any = None
+    ) -> "Problem":
+        return cls(variables, clauses, np.array([0, len(clauses)], np.int64), where, label=label)
+
+    def itself(self) -> "Problem":
+        """A `Maker` that pickles."""
+        return self
 
     @property
     def formulas(self) -> int:
@@ -57,17 +73,21 @@ class Problem:
         spare = 0 if self.spare is None else self.spare[formula]
         return self.clauses[self.starts[formula] : self.starts[formula + 1] - spare]
 
-    def allows(self, implicants: Words) -> Bools:
-        """Which of these keep to the size, the budget and the constraint."""
+    def allows(self, implicants: Words, bounds: Bounds = NO_BOUNDS) -> Bools:
+        """Which of these keep to the constraint, the size and the budget."""
         flags = sets.to_flags(implicants, self.variables)
         allowed = np.ones(len(implicants), np.bool_)
-        if self.max_size is not None:
-            allowed &= sets.sizes(implicants) <= self.max_size
-        if self.costs is not None:
-            allowed &= flags @ self.costs <= self.budget
+        if bounds.max_size is not None:
+            allowed &= sets.sizes(implicants) <= bounds.max_size
+        if bounds.costs is not None:
+            allowed &= flags @ bounds.costs <= bounds.budget
         if self.where is not None:
             allowed &= self.where.holds(flags)
         return allowed
+
+
+Maker = Callable[[], Problem]
+"""Problems come as functions that make them, so that making them is spread over the workers too."""
 
 
 class Found(NamedTuple):
@@ -104,6 +124,12 @@ class Found(NamedTuple):
 Digest = Callable[[Problem, Found], Value]
 """Turns a batch into what the caller wants. It runs in the worker that found the batch, and
 must keep no view of the leaves, which the next batch overwrites."""
+
+
+class Solver(Protocol):
+    def __call__(
+        self, problems: Iterable[Maker], bounds: Bounds, digest: Digest[Value], run: Run, /
+    ) -> Iterator[Value]: ...
 
 
 @kernel

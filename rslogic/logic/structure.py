@@ -38,7 +38,6 @@ def frequent_first(problem: Problem) -> tuple[Problem, Ints]:
         problem,
         variables=len(old),
         clauses=sets.rename(problem.clauses, new, len(old)),
-        costs=None if problem.costs is None else problem.costs[old],
         where=problem.where and problem.where.substitute(moved),
     ), old
 

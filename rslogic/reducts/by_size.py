@@ -8,7 +8,6 @@ that passes and holds no earlier answer is a reduct.
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from rslogic.arrays import Words
 from rslogic.criteria.criterion import Criterion
 from rslogic.logic import sets
 from rslogic.logic.listing import Lister
-from rslogic.logic.problem import Problem
+from rslogic.logic.problem import NO_BOUNDS, Bounds, Problem
 from rslogic.logic.shortest.bounds import packing_bound
 from rslogic.logic.where.tree import Formula
 from rslogic.output.outcome import Subject, check_room
@@ -53,13 +52,11 @@ class ReductsBySize:
     def first_bounds(self, weights: Sequence[int]) -> tuple[int, Words]:
         return packing_bound(self.filter.clauses, weights, self.run), sets.no_sets(self.variables)
 
-    def batches(self, max_size: int | None = None, **_: Any) -> Iterator[Words]:
+    def batches(self, bounds: Bounds = NO_BOUNDS) -> Iterator[Words]:
         """Shorter ones first. A budget is left for the caller to apply."""
-        bounds = [
-            each for each in (max_size, self.run.max_size, self.variables) if each is not None
-        ]
+        largest = bounds.no_larger(self.run.max_size).no_larger(self.variables).max_size or 0
         found, grown = sets.no_sets(self.variables), set[Positions]()
-        for size in range(min(bounds) + 1):
+        for size in range(largest + 1):
             candidates, grown = self._candidates(size, grown), set()
             for candidate in candidates:
                 self.run.check()
@@ -75,7 +72,7 @@ class ReductsBySize:
                 check_room(held, _BYTES_A_SET * held, _CANDIDATES, "set a limit or max_size")
 
     def _candidates(self, size: int, grown: set[Positions]) -> Iterator[Positions]:
-        for batch in self._generalized.batches(size):
+        for batch in self._generalized.batches(Bounds(size)):
             yield from sets.unpack(batch[sets.sizes(batch) == size], range(self.variables))
         yield from sorted(grown)
 

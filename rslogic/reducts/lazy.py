@@ -7,14 +7,14 @@ which nothing fails shows that the list is complete.
 """
 
 from collections.abc import Generator, Iterator, Sequence
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
-from rslogic.arrays import Ints, Words
+from rslogic.arrays import Words
 from rslogic.criteria.criterion import Criterion
 from rslogic.logic import sets
-from rslogic.logic.problem import Problem
+from rslogic.logic.problem import NO_BOUNDS, Bounds, Problem
 from rslogic.logic.shortest.bounds import greedy_implicant, packing_bound
 from rslogic.logic.shortest.optimum import Primes
 
@@ -27,8 +27,8 @@ FAILURES_A_PASS = 8
 class LazyReducts:
     """The family of a monotone criterion's reducts."""
 
-    def __init__(self, criterion: Criterion, costs: Ints | None) -> None:
-        self.run, self.variables, self.costs = criterion.run, len(criterion.names), costs
+    def __init__(self, criterion: Criterion) -> None:
+        self.run, self.variables = criterion.run, len(criterion.names)
         self.discerner = criterion.discerner()
         pairs = len(self.discerner.rows) ** 2 // 2
         self.discerner.collect_all(most=SAMPLE if pairs > 10 * SAMPLE else np.inf)
@@ -50,20 +50,20 @@ class LazyReducts:
                     guess = fewer
         return packing_bound(discerner.clauses(), weights, self.run), guess
 
-    def batches(self, **bounds: Any) -> Iterator[Words]:
+    def batches(self, bounds: Bounds = NO_BOUNDS) -> Iterator[Words]:
         given: list[Words] = [sets.no_sets(self.variables)]
         while not self.discerner.exact:
-            if (yield from self._one_pass(bounds | {"none_smaller": False}, given)):
+            if (yield from self._one_pass(replace(bounds, none_smaller=False), given)):
                 return
             if self._tests_left < 0:
                 self.discerner.collect_all()
         earlier = np.concatenate(given)
-        yield from (sets.without(each, earlier) for each in self._known_primes().batches(**bounds))
+        yield from (sets.without(each, earlier) for each in self._known_primes().batches(bounds))
 
-    def _one_pass(self, bounds: dict[str, Any], given: list[Words]) -> Generator[Words, None, bool]:
+    def _one_pass(self, bounds: Bounds, given: list[Words]) -> Generator[Words, None, bool]:
         """Yield the reducts not yet `given`, and add them there. True if that was all of them."""
         earlier, failures = np.concatenate(given), 0
-        for batch in self._known_primes().batches(**bounds):
+        for batch in self._known_primes().batches(bounds):
             yield batch[:0]
             for candidate in sets.without(batch, earlier)[:, None]:
                 self._tests_left -= 1
@@ -79,7 +79,5 @@ class LazyReducts:
     def _known_primes(self) -> Primes:
         clauses = self.discerner.clauses()
         if self._primes is None or self._primes.given.clauses is not clauses:
-            self._primes = Primes(
-                Problem.single(self.variables, clauses, costs=self.costs), self.run
-            )
+            self._primes = Primes(Problem.single(self.variables, clauses), self.run)
         return self._primes

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from rslogic.arrays import Ints, Words
+from rslogic.arrays import Words
 from rslogic.criteria.criterion import Criterion, Table
 from rslogic.logic import sets
 from rslogic.logic.answers import Counts, Implicants, Names, Stream
@@ -54,7 +54,7 @@ class Reduction:
         prices = Costs(costs, self.names)
         optimiser = Optimiser(self.names, prices, self.subject, self.run)
         with self.run.partial():
-            optimiser.start(self.family(few=True, costs=prices.rounded))
+            optimiser.start(self.family(few=True))
             optimiser.finish()
         found = optimiser.result()
         found.core = self.core
@@ -72,23 +72,23 @@ class Reduction:
                     break
             return next(sets.unpack(family.shared, self.names))
 
-    def family(self, few: bool, costs: Ints | None = None) -> Family:
+    def family(self, few: bool) -> Family:
         """The reducts, to be searched. If only a `few` are wanted, part of the formula may do."""
         if not self.criterion.monotone:
             return ReductsBySize(self.criterion, self.where)
         if not few or self.where is not None:
-            return Primes(self._problem(costs), self.run)
-        lazy = LazyReducts(self.criterion, costs)
+            return Primes(self._problem(), self.run)
+        lazy = LazyReducts(self.criterion)
         exact = lazy.discerner.exact
         self.core = Cnf(
             self.names, lazy.discerner.clauses() if exact else self.criterion.clauses(1)
         ).core
         return lazy
 
-    def _problem(self, costs: Ints | None = None) -> Problem:
+    def _problem(self) -> Problem:
         clauses = self.criterion.clauses()
         self.core = Cnf(self.names, clauses).core
-        return Problem.single(len(self.names), clauses, where=self.where, costs=costs)
+        return Problem.single(len(self.names), clauses, where=self.where)
 
     def _batches(self) -> Iterator[Words]:
         family = self.family(few=self.run.limit is not None or self.run.max_size is not None)

@@ -10,6 +10,7 @@ from rslogic.criteria.criterion import Table
 from rslogic.errors import OptionError
 from rslogic.logic import sets
 from rslogic.logic.answers import Names
+from rslogic.logic.problem import Bounds
 from rslogic.logic.shortest.costs import Costs
 from rslogic.logic.shortest.optimum import Optimiser
 from rslogic.output import notebook
@@ -163,7 +164,7 @@ class _Judge:
         if self.criterion.monotone:
             return positions
         inside = ReductsBySize(self.criterion, within=positions)
-        for _ in inside.batches(len(positions)):
+        for _ in inside.batches(Bounds(len(positions))):
             if not inside.shared.any():
                 break
         return next(sets.unpack(inside.shared, range(len(self.names))))

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 import rslogic as rs
 from rslogic.logic import answers
-from rslogic.logic.engines.registry import ENGINES as ENGINE_NAMES
+from rslogic.logic.engines.registry import ENGINES as REGISTRY
 from rslogic.output import outcome
 from tests import reference
 from tests.forcing import ENGINES, both_step_sizes
@@ -184,7 +184,7 @@ def test_bad_options_are_named(options):
 
 
 def test_the_contract_covers_every_engine():
-    assert len(ENGINES) == len(ENGINE_NAMES)
+    assert len(ENGINES) == sum(engine.implicants is not None for engine in REGISTRY.values())
 
 
 def test_a_result_is_a_sequence():

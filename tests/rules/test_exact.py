@@ -134,8 +134,9 @@ def test_support_prunes_inside_the_search():
     seeds = generalized(relation, Run())
 
     def implicants(least):
-        makers = Formulas(seeds, relation, least).makers(None)
-        return sum(solve_all(makers, lambda _, found: len(found.owners()), Run()))
+        formulas = Formulas(seeds, relation, least)
+        makers, bounds = formulas.makers(), formulas.bounds(None)
+        return sum(solve_all(makers, bounds, lambda _, found: len(found.owners()), Run()))
 
     assert implicants(40) < implicants(1) / 10
     everything = rs.find_rules(table)

@@ -1,27 +1,20 @@
-"""The maximal independent sets of a `Graph`, by each engine."""
+"""The two ways to list a `Graph`'s maximal independent sets without writing its clauses."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain, islice
 
 import numpy as np
 
 from rslogic.arrays import Int32s
-from rslogic.compiled import ONE, plain
+from rslogic.compiled import plain
 from rslogic.compiled.lanes import LANES
-from rslogic.errors import OptionError, TooLargeError, check_choice
-from rslogic.logic import sets
+from rslogic.errors import TooLargeError
 from rslogic.logic.cliques.graph import CHUNK, Graph
 from rslogic.logic.cliques.pivoting import HEADER, SIZE, explore
-from rslogic.logic.cnf import check_size
-from rslogic.logic.engines import registry as engines
 from rslogic.logic.lists import Lists
-from rslogic.logic.problem import Found, Problem
 from rslogic.runtime.run import Run
 from rslogic.runtime.tasks import Task, spread
-
-ENGINES = (*engines.ENGINES, "networkx")
 
 WORK = 1 << 21  # marks read; a few milliseconds
 MOST_LEVELS = 64
@@ -30,29 +23,14 @@ MOST_MEMBERS = 1 << 17
 MAX_EDGES = 10_000_000  # for NetworkX, which takes some 200 bytes for each
 
 
-def check_engine(run: Run) -> None:
-    check_choice("engine", run.engine, ENGINES)
-    if run.engine != "networkx":
-        engines.check_engine(run)
-    elif run.executor is not None:
-        raise OptionError("the engine 'networkx' does not run on an executor or a scheduler")
+def by_pivoting(graph: Graph, run: Run) -> Iterator[Lists]:
+    """The compiled search.
 
-
-def independent_sets(graph: Graph, run: Run) -> Iterator[Lists]:
-    """Yield batches that together hold each maximal independent set once, in any order.
-
-    The search is quickest if, within a part, the variables with the fewest friends come first,
-    and variables with like marks lie together.
+    It is quickest if, within a part, the variables with the fewest friends come first, and
+    variables with like marks lie together.
     """
-    check_engine(run)
-    run.stage = "searching"
-    if run.engine == "search":
-        widest = int((graph.parts[1] - graph.parts[0]).max())
-        return spread([_Slice(graph, widest, range(graph.variables))], run, remote=True)
-    if run.engine == "networkx":
-        return _by_networkx(graph, run)
-    problems = (partial(normal_form, graph, root) for root in range(graph.variables))
-    return engines.solve_all(problems, _left_out, run)
+    widest = int((graph.parts[1] - graph.parts[0]).max())
+    return spread([_Slice(graph, widest, range(graph.variables))], run, remote=True)
 
 
 @dataclass
@@ -95,29 +73,7 @@ class _Slice:
         return Lists(found.members[: found.starts[made]], found.starts[: made + 1]), rest
 
 
-def normal_form(graph: Graph, root: int) -> Problem:
-    """A clause for each two that clash among a root and its later friends."""
-    friends = graph.friends(root)
-    later = friends[friends >= root]
-    pairs, count = [], 0
-    for at in range(0, len(later), 256):
-        us, vs = np.nonzero(np.tril(graph.clashing(later[at : at + 256], later), at))
-        pairs.append((us + at, vs))
-        check_size(count := count + len(us), len(later))
-    clauses = np.zeros((count, sets.words_for(len(later))), np.uint64)
-    for ends in map(np.concatenate, zip(*pairs, strict=True)):
-        clauses[np.arange(count), ends >> 6] |= ONE << (ends & 63).astype(np.uint64)
-    return Problem.single(len(later), clauses, label=(graph, later, friends[friends < root]))
-
-
-def _left_out(problem: Problem, found: Found) -> Lists:
-    """What each prime implicant leaves out, unless an earlier friend could join that."""
-    graph, later, earlier = problem.label
-    left = [later[~flags] for flags in sets.to_flags(found.implicants(), problem.variables)]
-    return _as_lists([each for each in left if graph.clashing(earlier, each).any(axis=1).all()])
-
-
-def _by_networkx(graph: Graph, run: Run) -> Iterator[Lists]:
+def by_networkx(graph: Graph, run: Run) -> Iterator[Lists]:
     import networkx
 
     friendships, edges = networkx.empty_graph(graph.variables), 0
@@ -133,10 +89,10 @@ def _by_networkx(graph: Graph, run: Run) -> Iterator[Lists]:
         friendships.add_edges_from((u, v) for u in earlier)
     cliques = networkx.find_cliques(friendships)
     while some := list(islice(cliques, 64)):
-        yield _as_lists(some)
+        yield as_lists(some)
         run.check()
 
 
-def _as_lists(family: list[Int32s] | list[list[int]]) -> Lists:
+def as_lists(family: list[Int32s] | list[list[int]]) -> Lists:
     members = np.fromiter(chain.from_iterable(family), np.int32)
     return Lists.of(members, np.fromiter(map(len, family), np.int64))

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from rslogic.arrays import Ints, Words
 from rslogic.compiled import kernel
 from rslogic.logic import sets
-from rslogic.logic.engines.registry import check_engine, solve
-from rslogic.logic.listing import batches
-from rslogic.logic.problem import Found, Problem
+from rslogic.logic.engines.registry import check_engine, solve_all
+from rslogic.logic.listing import Lister
+from rslogic.logic.problem import Bounds, Found, Problem
 from rslogic.logic.structure import Part, parts
 from rslogic.runtime.run import Run
 
@@ -39,7 +39,7 @@ def count(problem: Problem, run: Run) -> Tally:
     check_engine(run)
     clauses, variables = problem.clauses, problem.variables
     if run.limit is not None or problem.where is not None:
-        return tally_of(batches(problem, run), variables, run)
+        return tally_of(Lister(problem, run).batches(), variables, run)
     # A bound on size ties the parts together, and an empty clause belongs to none.
     split = run.max_size is None and bool(clauses.any(axis=1).all())
     found = parts(clauses, variables, split=split, merge=True)
@@ -72,10 +72,13 @@ def _count_part(part: Part, tally: Tally, run: Run) -> None:
     if len(weights) == 1 and run.max_size is None and part.clauses.all():  # one clause
         tally.by_size[1], tally.by_variable = weights[0], Counter(part.twins[0])
         return
-    problem = Problem.single(len(weights), part.clauses, max_size=run.max_size, only_counted=True)
+    problem, engine = Problem.single(len(weights), part.clauses), check_engine(run)
+    solve = engine.count or solve_all
     by_size, by_class = np.zeros(len(weights) + 1, object), np.zeros(len(weights), object)
     try:
-        for more_by_size, more_by_class in solve(problem, _Weigher(weights), run):
+        for more_by_size, more_by_class in solve(
+            [problem.itself], Bounds(run.max_size), _Weigher(weights), run
+        ):
             by_size += more_by_size
             by_class += more_by_class
             run.found += int(more_by_size.sum())

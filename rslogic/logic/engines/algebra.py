@@ -6,13 +6,13 @@ from typing import Any
 from rslogic.arrays import Words
 from rslogic.errors import TooLargeError, import_extra
 from rslogic.logic import sets
-from rslogic.logic.problem import Problem
+from rslogic.logic.problem import Bounds, Problem
 from rslogic.runtime.run import Run
 
 MAX_TERMS = 2000  # in one product; pyeda cannot be stopped while it multiplies
 
 
-def implicants(problem: Problem, formula: int, run: Run) -> Iterator[Words]:
+def implicants(problem: Problem, formula: int, bounds: Bounds, run: Run) -> Iterator[Words]:
     expr = import_extra("pyeda.boolalg.expr", "pyeda")
     symbols = [expr.exprvar("x", i) for i in range(problem.variables)]
     clauses = sets.unpack(problem.clauses_of(formula), symbols)
@@ -28,7 +28,7 @@ def implicants(problem: Problem, formula: int, run: Run) -> Iterator[Words]:
         # With no negation in it, an absorbed sum of products is the sum of all primes.
         product = expr.And(product, expr.Or(*clause)).to_dnf()
     primes = sets.pack(_terms(product), problem.variables)
-    yield primes[problem.allows(primes)]
+    yield primes[problem.allows(primes, bounds)]
 
 
 def _terms(dnf: Any) -> list[list[int]]:

@@ -33,7 +33,7 @@ _UNHIT, _SPARED, _PRIVATE = 0, 1, 2
 _NODE_WORK = 100  # a node costs about as much as reading this many clause words
 
 
-class Formulas(NamedTuple):
+class FormulaArrays(NamedTuple):
     clauses: Words
     starts: Ints
     spare: Ints
@@ -47,7 +47,7 @@ class Cubes(NamedTuple):
     allowed: Words
 
 
-class Bounds(NamedTuple):
+class Limits(NamedTuple):
     max_size: int
     costs: Ints
     budget: int
@@ -71,10 +71,10 @@ class Stack(NamedTuple):
 
 @kernel
 def explore(
-    formulas: Formulas,
+    formulas: FormulaArrays,
     cubes: Cubes,
     wide: int | None,
-    bounds: Bounds,
+    bounds: Limits,
     bounded: bool | None,
     stack: Stack,
     leaves: Words,
@@ -179,7 +179,7 @@ def _look_ahead(
 
 @inline
 def _descend(
-    stack: Stack, level: int, words: int, at: int, bit: Word, keep_private: bool, bounds: Bounds
+    stack: Stack, level: int, words: int, at: int, bit: Word, keep_private: bool, bounds: Limits
 ) -> bool:
     """Copy the lists to the child. False if a variable is redundant or too few are spared."""
     arena, edges, candidates, child = stack.arena, stack.edges, stack.candidates, level + 1
@@ -207,7 +207,7 @@ def _descend(
 
 @inline
 def _enter(
-    formulas: Formulas, cubes: Cubes, cube: int, words: int, bounds: Bounds, stack: Stack
+    formulas: FormulaArrays, cubes: Cubes, cube: int, words: int, bounds: Limits, stack: Stack
 ) -> bool:
     """Fill level 0 with the node that has chosen the cube's forced variables, if it is alive."""
     arena, edges, formula = stack.arena, stack.edges, cubes.formula[cube]
@@ -240,7 +240,7 @@ def _enter(
 
 
 @inline
-def _take_cost(stack: Stack, level: int, at: int, bit: Word, bounds: Bounds) -> int:
+def _take_cost(stack: Stack, level: int, at: int, bit: Word, bounds: Limits) -> int:
     """Record the child's size and cost; return how many more variables it may take."""
     stack.size[level + 1] = stack.size[level] + (bit != NONE)
     stack.cost[level + 1] = stack.cost[level]
@@ -251,7 +251,7 @@ def _take_cost(stack: Stack, level: int, at: int, bit: Word, bounds: Bounds) -> 
 
 @inline
 def _bar_costly(
-    stack: Stack, level: int, words: int, bounds: Bounds, leaves: Words, found: int
+    stack: Stack, level: int, words: int, bounds: Limits, leaves: Words, found: int
 ) -> int:
     """Drop the candidates and closers that the budget cannot pay for. Returns the closers left."""
     closing = 0
@@ -266,7 +266,7 @@ def _bar_costly(
 
 @inline
 def _cannot_finish(
-    stack: Stack, level: int, words: int, at: int, bit: Word, room: int, bounds: Bounds
+    stack: Stack, level: int, words: int, at: int, bit: Word, room: int, bounds: Limits
 ) -> bool:
     """Do the child's unhit clauses include more disjoint ones than it has room or money for?
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from rslogic.arrays import Words
 from rslogic.logic import sets
-from rslogic.logic.problem import Problem
+from rslogic.logic.problem import Bounds, Problem
 from rslogic.logic.where.tree import Formula
 from rslogic.runtime.run import Run
 
@@ -17,16 +17,16 @@ Clause = list[int]
 _PROPAGATIONS = 20_000  # between two looks at the clock
 
 
-def implicants(problem: Problem, formula: int, run: Run) -> Iterator[Words]:
+def implicants(problem: Problem, formula: int, bounds: Bounds, run: Run) -> Iterator[Words]:
     from pysat.solvers import Glucose4
 
     clauses, variables = problem.clauses_of(formula), problem.variables
     constrained = problem.where.variables if problem.where else frozenset()
     with Glucose4() as solver:
-        add_clauses(solver, _encoding(problem, clauses), run)
+        add_clauses(solver, _encoding(problem, clauses, bounds.max_size), run)
         while satisfiable(solver, run):
             prime = shrink(model(solver, variables), clauses, keep=constrained)
-            blocked = _over_budget(prime, problem)
+            blocked = _over_budget(prime, bounds)
             if blocked is None:
                 yield sets.pack([prime], variables)
             solver.add_clause([-each - 1 for each in (prime if blocked is None else blocked)])
@@ -88,19 +88,19 @@ def shrink(hitting: Iterable[int], clauses: Words, keep: frozenset[int] = frozen
     return needed
 
 
-def _over_budget(prime: list[int], problem: Problem) -> list[int] | None:
+def _over_budget(prime: list[int], bounds: Bounds) -> list[int] | None:
     """The dearest variables of `prime` that break the budget on their own, if it is broken."""
-    if problem.costs is None or problem.costs[prime].sum() <= problem.budget:
+    if bounds.costs is None or bounds.costs[prime].sum() <= bounds.budget:
         return None
-    dearest = sorted(prime, key=problem.costs.__getitem__, reverse=True)
-    return dearest[: 1 + int((np.cumsum(problem.costs[dearest]) <= problem.budget).sum())]
+    dearest = sorted(prime, key=bounds.costs.__getitem__, reverse=True)
+    return dearest[: 1 + int((np.cumsum(bounds.costs[dearest]) <= bounds.budget).sum())]
 
 
-def _encoding(problem: Problem, clauses: Words) -> Iterator[Clause]:
+def _encoding(problem: Problem, clauses: Words, max_size: int | None) -> Iterator[Clause]:
     fresh = count(problem.variables + 1)
     yield from literals(clauses, problem.variables)
-    if problem.max_size is not None and problem.max_size < problem.variables:
-        yield from at_most(problem.max_size, problem.variables, fresh)
+    if max_size is not None and max_size < problem.variables:
+        yield from at_most(max_size, problem.variables, fresh)
     if problem.where is not None:
         definitions: list[Clause] = []
         yield [_tseitin(problem.where, fresh, definitions)]

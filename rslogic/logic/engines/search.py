@@ -1,8 +1,8 @@
 """The `search` engine: cuts the compiled search into tasks."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 from math import prod
 from typing import Generic
@@ -13,8 +13,8 @@ from rslogic.arrays import Words
 from rslogic.compiled import plain
 from rslogic.compiled.lanes import LANES
 from rslogic.logic import sets
-from rslogic.logic.engines.mmcs import Bounds, Cubes, Formulas, Stack, explore
-from rslogic.logic.problem import UNBOUNDED, Digest, Found, Problem, Value
+from rslogic.logic.engines.mmcs import Cubes, FormulaArrays, Limits, Stack, explore
+from rslogic.logic.problem import UNBOUNDED, Bounds, Digest, Found, Maker, Problem, Value
 from rslogic.runtime.run import Run
 from rslogic.runtime.tasks import Task, spread
 
@@ -30,15 +30,20 @@ _buffers = threading.local()
 
 
 def solve(
-    problems: Iterable[Callable[[], Problem]], digest: Digest[Value], run: Run
+    problems: Iterable[Maker],
+    bounds: Bounds,
+    digest: Digest[Value],
+    run: Run,
+    counted: bool = False,
 ) -> Iterator[Value]:
     # A short first slice gives threads their share, and a limit its answers, the sooner.
     work = MOST_WORK if run.jobs == 1 and run.limit is None else FIRST_WORK
-    return spread((partial(_start, make, digest, work) for make in problems), run, remote=True)
+    starts = (partial(_start, make, bounds, digest, counted, work) for make in problems)
+    return spread(starts, run, remote=True)
 
 
 def _start(
-    make: Callable[[], Problem], digest: Digest[Value], work: int
+    make: Maker, bounds: Bounds, digest: Digest[Value], counted: bool, work: int
 ) -> tuple[Value, list[Task[Value]]]:
     problem = make()
     if problem.where is None:
@@ -51,7 +56,8 @@ def _start(
         np.tile(forced, (problem.formulas, 1)),
         np.tile(allowed, (problem.formulas, 1)),
     )
-    return _Slice(problem, cubes, digest, work if problem.formulas == 1 else MOST_WORK)()
+    work = work if problem.formulas == 1 else MOST_WORK
+    return _Slice(problem, bounds, digest, counted, cubes, work)()
 
 
 @dataclass
@@ -59,29 +65,31 @@ class _Slice(Generic[Value]):
     """A task: search some cubes for a while, and hand back what is left as more cubes."""
 
     problem: Problem
-    cubes: Cubes
+    bounds: Bounds
     digest: Digest[Value]
+    counted: bool
+    cubes: Cubes
     work: int
 
     def __call__(self) -> tuple[Value, list[Task[Value]]]:
-        problem, cubes = self.problem, self.cubes
+        problem, bounds, cubes = self.problem, self.bounds, self.cubes
         words, largest = problem.clauses.shape[1], int(np.diff(problem.starts).max(initial=0))
         spare = np.zeros(problem.formulas, np.int64) if problem.spare is None else problem.spare
         stack = _new_stack(problem.variables, words, largest)
         leaves = _scratch("leaves", max(4, MOST_LEAF_WORDS // words), 2, words)
         ends = np.zeros(len(cubes.formula), np.int64)
         started, level = explore(
-            Formulas(plain(problem.clauses), plain(problem.starts), plain(spare)),
+            FormulaArrays(plain(problem.clauses), plain(problem.starts), plain(spare)),
             Cubes(plain(cubes.formula), plain(cubes.forced), plain(cubes.allowed)),
             words if words > 1 else None,
-            _bounds(problem),
-            True if problem.max_size is not None or problem.costs is not None else None,
+            _limits(bounds, problem.variables),
+            True if bounds.max_size is not None or bounds.costs is not None else None,
             stack,
             leaves,
             ends,
             # Entering a cube reads the whole formula: a slice must do much more than that.
             self.work + min(self.work, 64) * largest * words,
-            0 if problem.only_counted else _ANSWER_WORK * words,
+            0 if self.counted else _ANSWER_WORK * words,
         )
         found = Found(leaves[: ends.max(initial=0)], cubes.formula[:started], ends[:started])
         return self.digest(problem, found), self._remainder(stack, started, level)
@@ -98,16 +106,16 @@ class _Slice(Generic[Value]):
         # Two halves, so that an idle worker finds something to take.
         halves = (Cubes._make(part[i::2] for part in left) for i in (1, 0))
         work = min(2 * self.work, MOST_WORK)
-        return [_Slice(self.problem, half, self.digest, work) for half in halves if len(half[0])]
+        return [replace(self, cubes=half, work=work) for half in halves if len(half[0])]
 
 
-def _bounds(problem: Problem) -> Bounds:
-    return Bounds(
-        problem.variables if problem.max_size is None else min(problem.max_size, problem.variables),
-        np.array([] if problem.costs is None else problem.costs, np.int64),
-        UNBOUNDED if problem.costs is None else int(problem.budget),
-        int(problem.least_spared),
-        problem.none_smaller,
+def _limits(bounds: Bounds, variables: int) -> Limits:
+    return Limits(
+        variables if bounds.max_size is None else min(bounds.max_size, variables),
+        np.array([] if bounds.costs is None else bounds.costs, np.int64),
+        UNBOUNDED if bounds.costs is None else int(bounds.budget),
+        int(bounds.least_spared),
+        bounds.none_smaller,
     )
 
 

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from rslogic.arrays import Words
 from rslogic.errors import OptionError, unknown
 from rslogic.logic import sets
+from rslogic.logic.problem import Bounds
 
 
 class Costs:
@@ -31,9 +32,6 @@ class Costs:
         self.weights = [int(cost / self.unit) for cost in exact.values()]
         # The kernel adds in 64 bits. Rounding down only lets more sets through, to be priced here.
         self._shift = max(0, sum(self.weights).bit_length() - 61)
-        self.rounded = (
-            None if self.by_size else np.array([w >> self._shift for w in self.weights], np.int64)
-        )
 
     def of(self, family: Words) -> NDArray[Any]:
         if self.by_size:
@@ -41,12 +39,13 @@ class Costs:
         weights = np.array(self.weights, object if self._shift else np.int64)
         return np.asarray(sets.to_flags(family, len(weights)) @ weights)
 
-    def bounds(self, budget: int) -> dict[str, Any]:
-        """The fields of a `Problem` that keep a search within a budget."""
+    def bounds(self, budget: int) -> Bounds:
+        """What keeps a search within a budget."""
         if self.by_size:
-            return {"max_size": budget}
+            return Bounds(budget)
         affordable = np.cumsum(np.array(sorted(self.weights), object)) <= budget
-        return {"max_size": int(affordable.sum()), "budget": budget >> self._shift}
+        rounded = np.array([weight >> self._shift for weight in self.weights], np.int64)
+        return Bounds(int(affordable.sum()), rounded, budget >> self._shift)
 
     def shown(self, weight: int) -> int | Fraction:
         cost = weight * self.unit

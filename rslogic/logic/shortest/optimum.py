@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import count
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from rslogic.arrays import Words
 from rslogic.logic import sets
 from rslogic.logic.answers import Implicants
 from rslogic.logic.listing import Lister
-from rslogic.logic.problem import Problem
+from rslogic.logic.problem import NO_BOUNDS, Bounds, Problem
 from rslogic.logic.shortest.bounds import greedy_implicant, packing_bound
 from rslogic.logic.shortest.costs import Costs
 from rslogic.output.outcome import Subject, check_room
@@ -30,8 +30,8 @@ class Family(Protocol):
     def first_bounds(self, weights: Sequence[int]) -> tuple[int, Words]:
         """A cost that no member is below, and a good member or none."""
 
-    def batches(self, **bounds: Any) -> Iterator[Words]:
-        """Each member within the bounds, which are fields of a `Problem`, once."""
+    def batches(self, bounds: Bounds = NO_BOUNDS) -> Iterator[Words]:
+        """Each member within the bounds, once. The caller checks the budget again."""
 
 
 class Primes(Lister):
@@ -41,11 +41,9 @@ class Primes(Lister):
         super().__init__(problem, run)
         self.given = problem
 
-    def batches(self, max_size: int | None = None, **bounds: Any) -> Iterator[Words]:
+    def batches(self, bounds: Bounds = NO_BOUNDS) -> Iterator[Words]:
         # Under a constraint, smaller sets may hit every clause and only be unwanted.
-        return super().batches(
-            max_size, **bounds | ({"none_smaller": False} if self.given.where else {})
-        )
+        return super().batches(replace(bounds, none_smaller=False) if self.given.where else bounds)
 
     def first_bounds(self, weights: Sequence[int]) -> tuple[int, Words]:
         clauses = self.given.clauses
@@ -145,7 +143,7 @@ class Optimiser:
     def _search(self, budget: int) -> Iterator[Words]:
         assert self._family is not None
         tight = self.costs.by_size and budget <= self.lower
-        return self._family.batches(**self.costs.bounds(budget), none_smaller=tight)
+        return self._family.batches(replace(self.costs.bounds(budget), none_smaller=tight))
 
     def _offer(self, batch: Words) -> None:
         prices = self.costs.of(batch)

@@ -1,6 +1,6 @@
 """A formula for each seed, many to a problem."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from rslogic.compiled import lanes as v
 from rslogic.compiled.lanes import LANES
 from rslogic.logic.absorption import strike
 from rslogic.logic.clause_lists import narrowest
-from rslogic.logic.problem import Problem
+from rslogic.logic.problem import Bounds, Maker, Problem
 from rslogic.relations.cells import Rows
 from rslogic.relations.pairs import Demand, append_clauses, fill_tile, new_tile, separating
 from rslogic.relations.planes import Planes, planes_of
@@ -44,19 +44,22 @@ class Formulas:
         if least_rows > 1:
             self.supporting = _side(table, seeds.demand(table.labels, seeds.conclusions))
 
-    def makers(self, max_size: int | None) -> Iterator[Callable[[], Problem]]:
+    def bounds(self, max_size: int | None) -> Bounds:
+        return Bounds(max_size, least_spared=self.least_rows if self.supporting else 0)
+
+    def makers(self) -> Iterator[Maker]:
         """Each problem's label is the number of its first seed."""
         pair_words = self._rows() * self.left.shape[1]
         most = max(1, min(MOST_SEEDS, MOST_PAIR_WORDS // pair_words))
         first, step = 0, min(FIRST_SEEDS, most)
         while first < len(self.left):
-            yield partial(self._problem, first, min(first + step, len(self.left)), max_size)
+            yield partial(self._problem, first, min(first + step, len(self.left)))
             first, step = first + step, min(2 * step, most)
 
     def _rows(self) -> int:
         return sum(side.tile.shape[1] for side in (self.excluded, self.supporting) if side)
 
-    def _problem(self, first: int, end: int, max_size: int | None) -> Problem:
+    def _problem(self, first: int, end: int) -> Problem:
         words, left = self.left.shape[1], plain(self.left)
         clauses = np.empty(((end - first) * self._rows(), words), np.uint64)
         starts, spare = np.zeros(end - first + 1, np.int64), np.zeros(end - first, np.int64)
@@ -74,15 +77,8 @@ class Formulas:
             starts,
             spare,
         )
-        return Problem(
-            self.variables,
-            clauses[: starts[-1]].copy(),
-            starts,
-            max_size,
-            spare=spare,
-            least_spared=self.least_rows if self.supporting else 0,
-            label=first,
-        )
+        clauses = clauses[: starts[-1]].copy()
+        return Problem(self.variables, clauses, starts, spare=spare, label=first)
 
 
 def _side(relation: Relation, demand: Demand) -> _Side:

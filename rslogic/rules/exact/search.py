@@ -50,8 +50,8 @@ class Search:
         enough = limit + by_size * min(SURPLUS * limit, MOST_SURPLUS)
         for smallest, largest in self._size_bands() if by_size else [(0, run.max_size)]:
             self.settled = run.found
-            digest = partial(self.harvest, smallest)
-            for batch in solve_all(self.formulas.makers(largest), digest, run):
+            bounds, digest = self.formulas.bounds(largest), partial(self.harvest, smallest)
+            for batch in solve_all(self.formulas.makers(), bounds, digest, run):
                 self.found.add(batch)
                 run.found += batch.number
                 check_room(run.found, self.found.nbytes, subject, _WAYS_OUT)
@@ -62,8 +62,9 @@ class Search:
 
     def _pilot(self, max_size: int | None) -> Iterator[int]:
         """How many rules the first few seeds give, a batch at a time."""
-        makers = islice(self.formulas.makers(max_size), 1)
-        return (each.number for each in solve_all(makers, partial(self.harvest, 0), self.run))
+        makers, bounds = islice(self.formulas.makers(), 1), self.formulas.bounds(max_size)
+        batches = solve_all(makers, bounds, partial(self.harvest, 0), self.run)
+        return (each.number for each in batches)
 
     def _is_heavy(self) -> bool:
         """Whether the first few seeds have so many rules that they could use up the whole run."""
