@@ -82,7 +82,7 @@ def test_paths_streams_and_standard_input(tmp_path, monkeypatch):
 
 def test_marks_inside_cells_are_not_the_delimiter():
     assert read("a,b\ngood|fair|poor,x|y\ngood|fair,x|y\n").rows()[1] == ("good|fair", "x|y")
-    assert read("good|fair,1\ngood|poor,2\n", header=False).rows()[0] == ("good|fair", 1)
+    assert "--delimiter" in refusal("good|fair,1\ngood|poor,2\n", header=False)
     assert read("a;b\n1,5;2,5\n2,5;3,5\n").rows() == [(1.5, 2.5), (2.5, 3.5)]
     assert read("a, cm;b\n1,5;x\n2,5;y\n").attributes == ("a, cm",)
     assert read('a,b\n"x;\n;y",1\n5" pipe,2\n').rows() == [("x;\n;y", 1), ('5" pipe', 2)]

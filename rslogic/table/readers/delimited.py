@@ -1,11 +1,10 @@
 """CSV, TSV and other delimited text."""
 
 import csv
-import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby, islice
+from itertools import islice
 
 import numpy as np
 
@@ -34,16 +33,10 @@ def read_csv(data: bytes, hints: Hints) -> RawTable:
     layout, lines = find_layout(_split_lines(data, delimiter, bool(hint)), hints.header)
     decimal = hints.decimal or _find_decimal(layout.sample, delimiter)
     advice = "quote a cell that holds the delimiter, or name the right one with --delimiter"
-    rows = even_rows(lines, layout, advice)
-    if len(data) < bulk.LARGE:
-        columns = collect(rows, len(layout.names))
-    else:
-        marks = hints.marks()
-        dialect = bulk.Dialect(delimiter, len(layout.sample[0][1]), True, marks, decimal)
-        if len(data) > bulk.BLOCK:
-            sample = [cells for _, cells in layout.sample]
-            dialect = replace(dialect, measured=measurements.find(sample, marks))
-        columns = _split_regular(data, layout, dialect) or _split_mended(rows, layout, dialect)
+    columns = None
+    if len(data) >= bulk.LARGE:
+        columns = _split_regular(data, layout, delimiter, hints.marks(), decimal)
+    columns = columns or collect(even_rows(lines, layout, advice), len(layout.names))
     return name_columns(layout, columns, hints, decimal, delimiter=delimiter)
 
 
@@ -53,34 +46,21 @@ def read_data(data: bytes, hints: Hints) -> RawTable:
 
 
 def find_delimiter(data: bytes) -> str:
-    """The delimiter is in every line of the table, the header too; a mark inside cells is not."""
-    sample = "".join(islice(lines_of(data[: 1 << 20].decode(errors="ignore").encode()), SAMPLE))
-    bare = re.sub(rf"(?<![^\s,;|]){_QUOTED}", "x", sample)
-    lines = [line for line in bare.split("\n") if line.strip()]
+    start = lines_of(data[: 1 << 20].decode(errors="ignore").encode())
+    lines = list(islice(filter(str.strip, start), SAMPLE))
+    # The delimiter is in every line of the table, the header too; a mark inside cells is not.
+    found = {mark: sum(mark in line for line in lines) for mark in ",;\t| "}
+    least = max(len(lines) // 2 + 1, *map(found.__getitem__, ",;\t|"))
+    marks = [mark for mark in found if found[mark] >= least]
+    if marks == ["\t", " "] and all(re.search(r"\S  +\S", line) for line in lines):
+        return " "  # lined up with both
+    if len(marks) < 2:  # nothing to choose, and loading the sniffer adds a third to a small run
+        return marks[0] if marks else ","
+    from clevercsv import Sniffer
 
-    def longest_run(mark: str) -> int:
-        runs = groupby(mark in line for line in lines)
-        return max((len(list(run)) for found, run in runs if found), default=0)
-
-    runs = {mark: longest_run(mark) for mark in ",;\t|"}
-    longest = max(runs.values())
-    words = [len(line.split()) for line in lines]
-    aligned = longest == runs["\t"] > runs[","] and all(re.search(r"\S  +\S", s) for s in lines)
-    even = bool(lines) and words[-1] > 1 and 2 * words.count(words[-1]) > len(lines)
-    if even and (2 * longest < len(lines) or (aligned and len(set(words)) == 1)):
-        return " "
-    tied = [mark for mark, run in runs.items() if run == longest]
-    if len(tied) == 1 or not longest:
-        return tied[0]
-    # Among equals, prefer those that give every line the same number of cells.
-    tied = [mark for mark in tied if len({line.count(mark) for line in lines} - {0}) == 1] or tied
-    if tied[1:] in ([], ["|"]):  # beside another delimiter, bars part the members of a set
-        return tied[0]
-    from clevercsv import Sniffer  # slow to import, so asked only when there is a choice
-
-    dialect = Sniffer().sniff(sample[:10_000], delimiters=tied)
-    if dialect is None or dialect.delimiter not in tied:
-        choices = " or ".join(map(repr, tied))
+    dialect = Sniffer().sniff("".join(lines)[:10_000], delimiters=marks)
+    if dialect is None or dialect.delimiter not in marks:
+        choices = " or ".join(map(repr, marks))
         raise InputError(f"cells may be separated by {choices}; say which with --delimiter")
     return str(dialect.delimiter)
 
@@ -119,14 +99,18 @@ def _split_lines(data: bytes, delimiter: str, skip_first: bool) -> Iterator[Line
         raise unclosed_quote(number) from None
 
 
-def _split_regular(data: bytes, layout: Layout, dialect: bulk.Dialect) -> list[RawColumn] | None:
-    width = len(layout.names)
-    if dialect.width < width:
+def _split_regular(
+    data: bytes, layout: Layout, delimiter: str, marks: frozenset[str], decimal: str | None
+) -> list[RawColumn] | None:
+    width, sample = len(layout.names), [cells for _, cells in layout.sample]
+    if len(sample[0]) < width:
         return None
+    measured = measurements.find(sample, marks) if len(data) > bulk.BLOCK else frozenset[int]()
+    dialect = bulk.Dialect(delimiter, len(sample[0]), True, marks, decimal, measured)
     columns = bulk.split(data, after_line(data, layout.sample[0][0] - 1), dialect)
     if columns is None or not all(map(is_blank, columns[width:])):
         return None
-    if dialect.delimiter == " " and any(
+    if delimiter == " " and any(
         not text or "\t" in text for column in columns for text in column.texts
     ):
         return None
@@ -144,17 +128,4 @@ def _without_blank_rows(columns: list[RawColumn]) -> list[RawColumn]:
         used = np.bincount(kept[kept >= 0], minlength=len(column.texts)) > 0
         column.texts = [text for text, use in zip(column.texts, used, strict=True) if use]
         column.index = np.append(np.cumsum(used) - 1, -1).astype(kept.dtype).take(kept)
-    return columns
-
-
-def _split_mended(
-    rows: Iterator[list[str]], layout: Layout, dialect: bulk.Dialect
-) -> list[RawColumn]:
-    """Write the strict reader's rows out again as regular text, which is smaller than the rows."""
-    text = io.TextIOWrapper(buffer := io.BytesIO(), encoding="utf-8", newline="")
-    csv.writer(text).writerows(rows)
-    text.flush()
-    data = buffer.getvalue()
-    columns = bulk.split(data, 0, replace(dialect, delimiter=",", width=len(layout.names)))
-    assert columns is not None
     return columns

@@ -1,7 +1,8 @@
 """Splitting unquoted text whose cells are short and few in kind, as a coded table's are.
 
-Six bytes of a cell are read as one integer and looked up in a hash table, all cells at once. That
-takes half the time of a general CSV parser, and imports nothing.
+Six bytes of a cell are read as one integer and looked up in a hash table, all cells at once. Most
+of Arrow's time goes into numbering such cells: with it alone, a tall table takes a third longer to
+read, and its reducts an eighth longer to find (tests/benchmarks/tall.py).
 """
 
 import numpy as np
