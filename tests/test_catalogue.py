@@ -17,7 +17,7 @@ CATALOGUE = Path(__file__).parents[1] / "encodings"
 # Run by its path: the name `encodings` belongs to the standard library.
 SCRIPT = runpy.run_path(str(CATALOGUE / "regenerate.py"))
 ENTRIES, SEEDS = SCRIPT["ENTRIES"], SCRIPT["SEEDS"]
-EXACT_METHODS = [method for method in METHODS if method != "mlem2"]
+EXACT_METHODS = [method for method in METHODS if METHODS[method].seeds]
 
 
 def lines(entry, file):

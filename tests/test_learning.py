@@ -107,7 +107,7 @@ def test_every_row_has_an_equal_say():
     assert not made.complete
 
 
-@pytest.mark.parametrize("method", ["sampled", *METHODS])
+@pytest.mark.parametrize("method", METHODS)
 def test_every_method_learns_from_numbers(method):
     made = learn(mixed(300, gaps=0), Recipe(method=method, discretize="mdl"))
     assert rs.predict(made, mixed(300, 1, gaps=0)).accuracy > 0.95

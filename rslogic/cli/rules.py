@@ -1,6 +1,6 @@
 """`rslogic rules`."""
 
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from cyclopts import Parameter
 
@@ -8,14 +8,19 @@ from rslogic.cli.options import File, Missing, Reading, Searching
 from rslogic.cli.output import SHOWN, Output, exit_code
 from rslogic.cli.terminal import note
 from rslogic.errors import OptionError, whole_number
-from rslogic.learning.recipe import Recipe, learn
 from rslogic.output.grids import Grid
 from rslogic.output.phrases import counted
-from rslogic.rules import Explanation, explain_rules, find_rules
+from rslogic.rules import METHODS, Explanation, explain_rules, find_rules
 from rslogic.table import value_to_json
 
-Method = Literal["minimal", "generalized", "certain", "possible", "credible", "mlem2", "sampled"]
-_MISSING = "What a missing cell means. Default: tolerance; for sampled, value."
+if TYPE_CHECKING:
+    Method = str
+else:
+    Method = Literal[*METHODS]
+
+_MISSING = "What a missing cell means. Default: tolerance; " + "; ".join(
+    f"for {name}, {each.missing}" for name, each in METHODS.items() if each.missing != "tolerance"
+)
 
 
 def rules(
@@ -50,10 +55,7 @@ def rules(
         raise OptionError("--explain goes with neither --cover nor --approximation")
     if explain is not None and output.chosen not in ("text", "json"):
         raise OptionError("--explain is written as text or json")
-    if method == "sampled" and (explain is not None or cover):
-        raise OptionError("sampled rules go with neither --explain nor --cover")
-    missing = missing or ("value" if method == "sampled" else "tolerance")
-    table = reading.read(file, missing, searching)
+    table = reading.read(file, missing or METHODS[method or "generalized"].missing, searching)
     choices: dict[str, Any] = {
         "method": method,
         "missing": missing,
@@ -63,12 +65,7 @@ def rules(
     with searching.options() as options:
         if explain is not None:
             return _show(explain_rules(table, explain - 1, **choices, **options), output)
-        choices["approximation"] = approximation
-        if method == "sampled":
-            recipe = Recipe(**choices, max_size=searching.max_size, limit=searching.limit)
-            found = learn(table, recipe, **searching.effort())
-        else:
-            found = find_rules(table, **choices, **options)
+        found = find_rules(table, approximation=approximation, **choices, **options)
     if cover:
         count, found = len(found), found.cover()
         note(f"kept {len(found):,} of {counted(count, 'rule')}, which match the same rows")

@@ -6,15 +6,11 @@ from dataclasses import dataclass
 from math import inf
 from typing import Unpack
 
-import numpy as np
-
-from rslogic.cuts.methods import DISCRETIZERS, discretize
+from rslogic.cuts.methods import discretize
 from rslogic.errors import OptionError, check_choice, whole_number
 from rslogic.rules import METHODS, RuleSet, find_rules
-from rslogic.rules.find import Induction
-from rslogic.rules.greedy.sampling import FINE_BINS, sample_rules, within_bounds
 from rslogic.runtime.run import Effort, Run
-from rslogic.table import Column, DecisionTable, apply_cuts, candidate_cuts
+from rslogic.table import Column, DecisionTable
 
 Binning = str | Mapping[str, Iterable[float]] | None
 
@@ -46,7 +42,7 @@ class Recipe:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        check_choice("method", self.method, ("sampled", *METHODS))
+        check_choice("method", self.method, METHODS)
         whole_number("max_size", self.max_size, 0)
         whole_number("limit", self.limit, 1, 10**7 if self.method == "sampled" else inf)
         if whole_number("seed", self.seed, 0) is None:
@@ -61,27 +57,22 @@ class Recipe:
 
     def learn(self, table: DecisionTable, run: Run) -> RuleSet:
         """For use within `run.whole()`."""
-        if self.discretize != "auto" or self.method not in ("sampled", "mlem2"):
+        method = METHODS[self.method]
+        if self.discretize is not None and not (self.discretize == "auto" and method.cuts_numbers):
             with _nested(run) as effort:
-                table = binned(table, self.discretize, self.bins, self.semantics, **effort)
-        if self.method == "sampled":
-            return self._sample(table, run)
+                table = discretize(
+                    table, self.discretize, bins=self.bins, missing=self.semantics, **effort
+                )
         run.stage = "finding rules"
         shared = ("method", "max_size", "min_support", "min_confidence", "approximation")
-        options = {name: getattr(self, name) for name in shared}
+        options = {name: getattr(self, name) for name in (*shared, *method.options)}
         with _nested(run) as effort:
-            limit = self.limit or EXACT_LIMIT
-            rules = find_rules(table, missing=self.semantics, limit=limit, **options, **effort)
+            if method.exact:
+                options["limit"] = self.limit or EXACT_LIMIT
+            else:
+                options["limit"], effort["jobs"] = self.limit, run.jobs
+            rules = find_rules(table, missing=self.semantics, **options, **effort)
         return rules.without_table()
-
-    def _sample(self, table: DecisionTable, run: Run) -> RuleSet:
-        random = np.random.default_rng(self.seed)
-        table = within_bounds(table, decision_of(table), random)
-        table = binned(table, "auto", FINE_BINS, self.semantics)
-        induction = Induction(
-            table, None, self.semantics, run, self.min_support, self.min_confidence
-        )
-        return sample_rules(induction, self.limit, self.max_size, random)
 
 
 def learn(table: DecisionTable, recipe: Recipe | None = None, **effort: Unpack[Effort]) -> RuleSet:
@@ -96,22 +87,6 @@ def decision_of(table: DecisionTable) -> Column:
     if not isinstance(table, DecisionTable) or table.target is None:
         raise OptionError("learning needs a table that has a decision")
     return table.target
-
-
-def binned(
-    table: DecisionTable, method: Binning, bins: int, missing: str, **effort: Unpack[Effort]
-) -> DecisionTable:
-    """As `discretize`. "auto" is by frequency, but merges none of `bins` or fewer values."""
-    if method is None:
-        return table
-    if not isinstance(method, Mapping):
-        check_choice("discretisation method", method, ("auto", *DISCRETIZERS))
-    if method != "auto":
-        return discretize(table, method, bins=bins, missing=missing, **effort)
-    whole_number("bins", bins, 2)
-    few = [each.name for each in table.conditions if each.numeric and len(each.values) <= bins]
-    table = apply_cuts(table, {name: candidate_cuts(table, name) for name in few})
-    return discretize(table, "frequency", bins=bins)
 
 
 @contextmanager

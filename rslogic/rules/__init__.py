@@ -1,7 +1,8 @@
 """Decision rules: finding them, keeping them, and predicting with them."""
 
 from rslogic.rules.explanation import Derivation, Explanation, explain_rules
-from rslogic.rules.find import METHODS, find_rules
+from rslogic.rules.find import find_rules
+from rslogic.rules.methods import METHODS
 from rslogic.rules.prediction.predictions import MATCHES, Predictions, predict
 from rslogic.rules.rule import Rule
 from rslogic.rules.rule_set import RuleSet, load_rules

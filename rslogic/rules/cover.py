@@ -11,15 +11,16 @@ from rslogic.compiled.lanes import LANES
 from rslogic.errors import TooLargeError
 from rslogic.logic.lists import Lists
 from rslogic.output.outcome import MAX_ANSWER_BYTES
-from rslogic.rules.matching import Matcher, rows_matching
+from rslogic.rules.matching import Matcher
+from rslogic.rules.meeting import rows_matching
 from rslogic.rules.packed import Packed
 
 
 def covering(rules: Packed, matcher: Matcher, rows: Ints) -> Ints:
     """The positions of rules that, for each conclusion, match every row that its rules match."""
-    if len(matcher.ranges) * len(rows) // 8 > MAX_ANSWER_BYTES:
+    if matcher.count * len(rows) // 8 > MAX_ANSWER_BYTES:
         raise TooLargeError(
-            f"{len(matcher.ranges):,} distinct conditions on {len(rows):,} rows are too many to "
+            f"{matcher.count:,} distinct conditions on {len(rows):,} rows are too many to "
             "choose a cover from; discretise the table, or set min_support"
         )
     lines, conditions = matcher.bitsets(rows), matcher.conditions

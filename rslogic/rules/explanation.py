@@ -16,9 +16,10 @@ from rslogic.output.phrases import counted
 from rslogic.relations.planes import separations
 from rslogic.rules.exact.search import Search
 from rslogic.rules.exact.seeds import Seeds
-from rslogic.rules.find import Induction
+from rslogic.rules.find import pose
+from rslogic.rules.methods import METHODS
 from rslogic.rules.rule import conclusion_text, condition_text, premise_text
-from rslogic.rules.rule_set import RuleSet, subject_of
+from rslogic.rules.rule_set import RuleSet
 from rslogic.runtime.run import Options, Run
 from rslogic.table import DecisionTable
 
@@ -48,13 +49,14 @@ class Explanation:
     derivations: list[Derivation]
     method: str
     status: str
+    why_none: str = ""
 
     def lines(self, most: int | None = None) -> Iterator[str]:
         """The text, with up to `most` lines in each list."""
         cells = premise_text(condition_text(*each) for each in self.cells.items())
         yield f"{self.origin} {self.position + 1}: {cells}\n"
         if not self.derivations:
-            yield f"\nIt gives no {self.method} rule: {_WHY_NONE[self.method]}.\n"
+            yield f"\nIt gives no {self.method} rule: {self.why_none}.\n"
         for each in self.derivations:
             rules = each.rules
             yield f"\nfor {conclusion_text(rules.decision, list(each.decisions))}\n"
@@ -79,12 +81,6 @@ class Explanation:
         return "".join(self.lines()).rstrip()
 
 
-_WHY_NONE = {
-    "certain": "it is not in the positive region",
-    "possible": "it cannot be told from a row outside each upper approximation that holds it",
-}
-
-
 def _joined(names: Names, sign: str) -> str:
     return f" {sign} ".join(map(quoted, names)) or "{}"
 
@@ -94,7 +90,7 @@ def explain_rules(
     row: int,
     *,
     method: str | None = None,
-    missing: str = "tolerance",
+    missing: str | None = None,
     min_support: float = 0,
     min_confidence: float = 0,
     **options: Unpack[Options],
@@ -104,14 +100,15 @@ def explain_rules(
     For "credible", `row` is the position of a block in `find_blocks`.
     """
     run = Run.searching(**options)
-    induction = Induction(table, method, missing, run, min_support, min_confidence)
-    if method == "mlem2":
-        raise OptionError("mlem2 is a heuristic with no formula to explain; choose another method")
+    induction = pose(table, method, missing, run, min_support, min_confidence)
+    if (source := METHODS[induction.method].seeds) is None:
+        raise OptionError(
+            f"the method {induction.method!r} has no formula to explain; choose another"
+        )
     whole_number("row", row, 0)
-    origin = "block" if method == "credible" else "row"
     with run.whole():
-        seeds = induction.seeds()
-        relation = seeds.relation
+        seeds = source(induction)
+        relation, origin = seeds.relation, seeds.origin
         count = len(relation) if origin == "block" else len(table)
         if row >= count:
             raise OptionError(f"there is no such {origin}: the table has {counted(count, origin)}")
@@ -122,17 +119,17 @@ def explain_rules(
         formulas = [_formula(seed, run) for seed in own]
     derivations = []
     for seed, (clauses, absorbed) in zip(own, formulas, strict=True):
-        search = Search(seed, induction.relation, induction.thresholds, run)
-        with run.partial():
-            search.run_to_end(subject_of(induction.method, missing), may_stop_early=False)
         decisions = tuple(induction.blank.classes[c] for c in seed.conclusions[seed.goals[0]])
-        derivations.append(Derivation(decisions, clauses, absorbed, induction.rules_of(search)))
-    cells = {column.name: column.cell(row) for column in table.conditions if origin == "row"}
-    if origin == "block":
-        codes = induction.descriptions[row].tolist()
-        for column, code in zip(table.conditions, codes, strict=True):
-            cells[column.name] = column.values[code] if code >= 0 else None
-    return Explanation(origin, int(row), cells, derivations, induction.method, run.status)
+        search = Search(seed, induction)
+        with run.partial():
+            search.run_to_end()
+        derivations.append(Derivation(decisions, clauses, absorbed, search.result()))
+    cells = {
+        column.name: column.values[code] if 0 <= code < len(column.values) else None
+        for column, code in zip(table.conditions, seeds.offered[:, x].tolist(), strict=True)
+    }
+    method, why_none = induction.method, seeds.why_none
+    return Explanation(origin, int(row), cells, derivations, method, run.status, why_none)
 
 
 def _formula(seed: Seeds, run: Run) -> tuple[dict[int, Names], list[Names]]:

@@ -8,17 +8,13 @@ from typing import Any
 import numpy as np
 
 from rslogic.arrays import Codes, Ints, Words
-from rslogic.compiled import NONE, kernel
-from rslogic.compiled import lanes as v
-from rslogic.compiled.lanes import LANES
 from rslogic.errors import InputError, unknown
-from rslogic.logic.lists import Lists
 from rslogic.relations.relation import SEMANTICS
-from rslogic.rules.packed import Packed, Vocabulary
+from rslogic.rules.meeting import Sliced, Spans
+from rslogic.rules.packed import Packed, compacted
+from rslogic.rules.vocabulary import Vocabulary
 from rslogic.table import Column, DecisionTable, Interval, apply_cuts, match_codes
 from rslogic.table.column import identity, recode
-
-SPAN = 64 * LANES  # rows in one vector
 
 
 class Matcher:
@@ -28,15 +24,14 @@ class Matcher:
     """
 
     def __init__(self, words: Vocabulary, rules: Packed, table: DecisionTable) -> None:
-        rules, used = rules.compacted(len(words.conditions))
-        self.conditions = rules.conditions
+        self.conditions, used = compacted(rules.conditions, len(words.conditions))
         wanted: dict[int, dict[int, Any]] = {}
         for place, each in enumerate(used.tolist()):
             attribute, value = words.conditions[each]
             wanted.setdefault(attribute, {})[place] = value
         self.columns: dict[str, Column] = {}
         self.codes = np.empty((len(wanted), len(table)), np.int32)
-        self.ranges = np.empty((len(used), 3), np.int64)
+        spans = np.empty((len(used), 3), np.int64)
         for line, (attribute, values) in enumerate(wanted.items()):
             name = words.attributes[attribute]
             column = column_for(name, words, table)
@@ -52,17 +47,13 @@ class Matcher:
             else:
                 codes, gap, ranges = _by_value(column, own, words.reading.get("case"))
             self.codes[line] = SEMANTICS[words.missing](codes, gap)[1]
-            self.ranges[list(values)] = [(line, *each) for each in ranges]
+            spans[list(values)] = [(line, *each) for each in ranges]
+        self.spans = Spans.single(*spans.T)
+        self.count = len(used)
 
     def bitsets(self, rows: Ints) -> Words:
         """A line for each condition, over these rows in whole vectors; then one of them all."""
-        codes = np.zeros((len(self.codes), -(-len(rows) // SPAN) * SPAN), np.int64)
-        codes[:, : len(rows)] = self.codes[:, rows]
-        lines = np.empty((len(self.ranges) + 1, codes.shape[1] // 64), np.uint64)
-        _meeting(codes.view(np.uint64), self.ranges, lines)
-        present = np.packbits(np.arange(codes.shape[1]) < len(rows), bitorder="little")
-        lines[-1] = present.view(np.uint64)
-        return lines
+        return Sliced.of(self.codes.take(rows, axis=1)).meeting(self.spans)
 
 
 def column_for(name: str, words: Vocabulary, table: DecisionTable) -> Column | None:
@@ -73,7 +64,7 @@ def column_for(name: str, words: Vocabulary, table: DecisionTable) -> Column | N
     return next((each for each in alike if each.name == name), None)
 
 
-def binned(column: Column, cuts: Sequence[float]) -> Column:
+def in_intervals(column: Column, cuts: Sequence[float]) -> Column:
     """The column as intervals, unless it holds them already."""
     if all(isinstance(value, Interval) for value in column.values):
         return column
@@ -113,7 +104,7 @@ def _in_bins(column: Column, values: list[Any], cuts: Sequence[float]) -> _Coded
     def bins(interval: Interval) -> tuple[int, int]:
         return bisect_right(cuts, interval.low), bisect_left(cuts, interval.high)
 
-    column, gap = binned(column, cuts), len(cuts) + 1
+    column, gap = in_intervals(column, cuts), len(cuts) + 1
     spans = list(map(bins, column.values))
     if any(first != last for first, last in spans):
         raise InputError(
@@ -122,26 +113,3 @@ def _in_bins(column: Column, values: list[Any], cuts: Sequence[float]) -> _Coded
         )
     codes = recode(column.codes, [first for first, _ in spans])
     return codes, gap, [(gap, gap) if value is None else bins(value) for value in values]
-
-
-@kernel
-def _meeting(codes: Words, ranges: Ints, lines: Words) -> None:
-    """A negative code meets every condition."""
-    sign = v.splat(np.uint64(1 << 63))
-    for each in range(len(ranges)):
-        column, low, high = ranges[each, 0], ranges[each, 1], ranges[each, 2]
-        for w in range(lines.shape[1]):
-            word = NONE
-            for j in range(0, 64, LANES):
-                cells = v.load(codes, column, 64 * w + j)
-                above = v.is_zero(v.minimum(cells, v.splat(low)) ^ v.splat(low))
-                below = v.is_zero(v.minimum(cells, v.splat(high)) ^ cells)
-                word |= v.as_word(above & below | ~v.is_zero(cells & sign)) << np.uint64(j)
-            lines[each, w] = word
-
-
-def rows_matching(lines: Words, conditions: Lists, rule: int) -> Ints:
-    """The places, among the rows of `lines`, of those that match one rule."""
-    own = conditions.members[conditions.starts[rule] : conditions.starts[rule + 1]]
-    common = np.bitwise_and.reduce(lines[[*own, -1]])
-    return np.flatnonzero(np.unpackbits(common.view(np.uint8), bitorder="little"))

@@ -1,8 +1,6 @@
-"""Rules as arrays of numbers, and the vocabulary that gives the numbers their meaning."""
+"""Rules as arrays of numbers."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
@@ -11,38 +9,10 @@ import numpy as np
 from rslogic.arrays import Codes, Ints, Words
 from rslogic.compiled import kernel
 from rslogic.logic.lists import Lists
-from rslogic.rules.exact.seeds import Classes
-from rslogic.table import Cuts
+from rslogic.rules.vocabulary import Vocabulary
 
 MEASURES = ("support", "confidence", "coverage", "lift")
 _UNPACKED_AT_ONCE = 4096  # rules
-
-Condition = tuple[int, Any]
-"""An attribute's position and its value: None for missing, an Interval where it has cuts."""
-
-
-@dataclass(frozen=True)
-class Vocabulary:
-    """What rules keep of the table that they came from."""
-
-    attributes: tuple[str, ...]
-    decision: str
-    classes: tuple[Any, ...]
-    class_sizes: tuple[int, ...]
-    missing: str
-    conditions: tuple[Condition, ...] = ()
-    conclusions: tuple[Classes, ...] = ()
-    cuts: Cuts = field(default_factory=dict)
-    labels: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """The values of each attribute of text that has few, to tell when a new table has others."""
-    reading: Mapping[str, Any] = field(default_factory=dict)
-    """The keywords of `read_table` that say what a cell's text means."""
-
-    @cached_property
-    def concluded(self) -> Ints:
-        """How many rows have a decision of each conclusion."""
-        sizes = self.class_sizes
-        return np.array([sum(sizes[c] for c in each) for each in self.conclusions], np.int64)
 
 
 def as_lists(lists: Sequence[Sequence[int]]) -> Lists:
@@ -58,6 +28,19 @@ def spelled(lists: Lists, words: Sequence[Any] | None = None) -> list[list[Any]]
     return [members[start:end] for start, end in pairwise(lists.starts.tolist())]
 
 
+def compacted(lists: Lists, count: int) -> tuple[Lists, Ints]:
+    """The lists with only those of `count` members that they use numbered; and those members."""
+    is_used, members = np.zeros(count, np.bool_), lists.members.copy()
+    # Indexing makes a copy twice as wide, so take a piece at a time.
+    pieces = np.array_split(members, len(members) // (1 << 16) + 1)
+    for piece in pieces:
+        is_used[piece] = True
+    numbers = np.cumsum(is_used, dtype=np.int32) - 1
+    for piece in pieces:
+        piece[:] = numbers[piece]
+    return Lists(members, lists.starts), np.flatnonzero(is_used)
+
+
 class Packed(NamedTuple):
     """A rule's conditions ascend. `hits` counts its matching rows in each class it concludes."""
 
@@ -65,16 +48,6 @@ class Packed(NamedTuple):
     conclusions: Codes
     hits: Lists
     matched: Codes
-
-    @classmethod
-    def of(cls, rules: Iterable[tuple[Sequence[int], int, Sequence[int], int]]) -> "Packed":
-        conditions, conclusions, hits, matched = list(zip(*rules, strict=True)) or [()] * 4
-        return cls(
-            as_lists(conditions),
-            np.array(conclusions, np.int32),
-            as_lists(hits),
-            np.array(matched, np.int32),
-        )
 
     @property
     def number(self) -> int:
@@ -92,19 +65,6 @@ class Packed(NamedTuple):
     def in_chunks(self) -> Iterator["Packed"]:
         for start in range(0, self.number, _UNPACKED_AT_ONCE):
             yield self.take(np.arange(start, min(start + _UNPACKED_AT_ONCE, self.number)))
-
-    def compacted(self, conditions: int) -> tuple["Packed", Ints]:
-        """The rules with only the conditions that they use numbered; and those conditions."""
-        is_used, members = np.zeros(conditions, np.bool_), self.conditions.members.copy()
-        # Indexing makes a copy twice as wide, so take a piece at a time.
-        pieces = np.array_split(members, len(members) // (1 << 16) + 1)
-        for piece in pieces:
-            is_used[piece] = True
-        numbers = np.cumsum(is_used, dtype=np.int32) - 1
-        for piece in pieces:
-            piece[:] = numbers[piece]
-        renumbered = self._replace(conditions=Lists(members, self.conditions.starts))
-        return renumbered, np.flatnonzero(is_used)
 
     def strongest_first(self) -> Ints:
         """The order by support, confidence and size; conclusion and conditions settle ties."""

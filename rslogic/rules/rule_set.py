@@ -20,10 +20,12 @@ from rslogic.output.outcome import Listing, Subject
 from rslogic.relations.relation import relation_of
 from rslogic.rules import saving
 from rslogic.rules.cover import covering
-from rslogic.rules.matching import Matcher, rows_matching
-from rslogic.rules.packed import MEASURES, Packed, Vocabulary, measures, spelled
+from rslogic.rules.matching import Matcher
+from rslogic.rules.meeting import rows_matching
+from rslogic.rules.packed import MEASURES, Packed, measures, spelled
 from rslogic.rules.prediction.voting import default_weights
 from rslogic.rules.rule import Rule, conclusion_text, condition_text, premise_text
+from rslogic.rules.vocabulary import Vocabulary
 from rslogic.table import Cuts, DecisionTable
 from rslogic.table.column import sort_values
 
@@ -143,6 +145,10 @@ class RuleSet(Listing[Rule]):
     def _repr_html_(self) -> str:
         start = self[: notebook.ROWS_SHOWN].to_grid()
         return notebook.listing(self, start.columns, start.rows, len(self))
+
+    def strongest_first(self) -> "RuleSet":
+        """The same rules in the order of `find_rules`."""
+        return self[self.packed.strongest_first()]
 
     def without_table(self) -> "RuleSet":
         """The same rules, to pickle or pass on without the rows that they came from."""

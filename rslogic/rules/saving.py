@@ -14,7 +14,9 @@ from rslogic.files.reading import File, load, name_of, to_utf8
 from rslogic.logic.lists import Lists
 from rslogic.output.grids import SCHEMA, partial_mark, to_json
 from rslogic.relations.relation import SEMANTICS
-from rslogic.rules.packed import Condition, Packed, Vocabulary, as_lists, measures, spelled
+from rslogic.rules.conditions import Condition
+from rslogic.rules.packed import Packed, as_lists, compacted, measures, spelled
+from rslogic.rules.vocabulary import Vocabulary
 from rslogic.runtime.run import Status
 from rslogic.table import Interval, check_cuts, value_from_json, value_to_json
 from rslogic.table.column import identity
@@ -35,7 +37,7 @@ class About(NamedTuple):
 
 
 def document(words: Vocabulary, rules: Packed, about: About) -> Iterator[str]:
-    used = rules.compacted(len(words.conditions))[1].tolist()
+    used = compacted(rules.conditions, len(words.conditions))[1].tolist()
     mentioned = {words.attributes[words.conditions[each][0]] for each in used}
     head = {
         "schema": SCHEMA,

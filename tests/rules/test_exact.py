@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 import rslogic as rs
 from rslogic.logic.engines.registry import solve_all
 from rslogic.output import outcome
-from rslogic.relations.relation import relation_of
 from rslogic.rules import explain_rules
 from rslogic.rules.exact.formulas import Formulas
 from rslogic.rules.exact.seeds import generalized
+from rslogic.rules.find import pose
 from rslogic.runtime.run import Run
 from tests import reference
 from tests.benchmarks.workloads import as_table, uniform
@@ -130,8 +130,8 @@ def test_tall_tables(rows):
 
 def test_support_prunes_inside_the_search():
     table = as_table(uniform(200, 14, 3))
-    relation = relation_of(table)
-    seeds = generalized(relation, Run())
+    induction = pose(table, None, None, Run())
+    seeds, relation = generalized(induction), induction.relation
 
     def implicants(least):
         formulas = Formulas(seeds, relation, least)

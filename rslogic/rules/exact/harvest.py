@@ -4,69 +4,62 @@ Seeds with one goal and the same values on an implicant all give the same rule. 
 them keeps it. That takes no memory of what was found, so it holds on any thread or machine.
 """
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from rslogic.arrays import Codes, Ints, Word, Words
-from rslogic.compiled import NONE, ONE, inline, kernel, lowest, plain, popcount
+from rslogic.arrays import Codes, Ints, Words
+from rslogic.compiled import NONE, ONE, inline, kernel, lowest, plain
 from rslogic.compiled import lanes as v
 from rslogic.compiled.lanes import LANES
 from rslogic.logic import sets
 from rslogic.logic.lists import Lists
 from rslogic.logic.problem import Found, Problem
-from rslogic.relations.relation import Relation
+from rslogic.rules.conditions import spans_of
 from rslogic.rules.exact.seeds import Seeds
+from rslogic.rules.induction import Induction, Thresholds
+from rslogic.rules.measuring import ByClass, count_rows, word_between
+from rslogic.rules.meeting import SPAN, Sliced, Spans, between, meeting
 from rslogic.rules.packed import Packed, as_lists
-
-_SPAN = 64 * LANES  # rows in one vector
-
-
-class Thresholds(NamedTuple):
-    """What a rule must reach: supporting rows, and confidence."""
-
-    rows: int
-    confidence: float
-
-
-class _Sliced(NamedTuple):
-    """Columns of codes as bitsets over rows, in little room however many values there are.
-
-    Attribute a has the lines from `starts[a]`: one for its wildcards, then one for each bit of the
-    code plus one.
-    """
-
-    lines: Words
-    starts: Ints
 
 
 class _Seeds(NamedTuple):
-    codes: Codes
+    conditions: Codes
+    """A line a seed: its condition on each attribute, or -1."""
     conclusions: Codes
+    sliced: Sliced
+    """The seeds goal by goal, each attribute's conditions counted from `offsets`."""
+    offsets: Ints
     places: Ints
     """With `first_places`: where a seed and the first of its goal stand in `sliced`."""
     first_places: Ints
 
 
 class Harvest:
-    """The digest of the seeds' problems. Condition `offsets[a] + c` is code c of attribute a."""
+    """The digest of the seeds' problems. Its rules are in terms of `ranges` and `conclusions`."""
 
-    def __init__(self, seeds: Seeds, table: Relation, thresholds: Thresholds) -> None:
-        self.thresholds = thresholds
-        self.offsets = np.cumsum([0, *(each.values for each in table.separators)], dtype=np.int64)
+    def __init__(self, seeds: Seeds, induction: Induction) -> None:
+        self.thresholds, self.table = induction.thresholds, induction.by_class
         self.conclusions = tuple(sorted(set(seeds.conclusions), key=lambda each: (len(each), each)))
         self.classes = as_lists(self.conclusions)
         number = {each: at for at, each in enumerate(self.conclusions)}
         conclusions = np.array([number[each] for each in seeds.conclusions], np.int32)
-        by_goal, codes = np.argsort(seeds.goals, kind="stable"), seeds.codes()
-        first_places = seeds.goals[by_goal].searchsorted(seeds.goals)
-        self.seeds = _Seeds(codes, conclusions[seeds.goals], np.argsort(by_goal), first_places)
-        self.sliced_seeds = _slice(list(codes[by_goal].T), table, len(seeds), wildcards=False)
-        by_class = np.argsort(table.labels)
-        self.class_starts = np.cumsum([0, *np.bincount(table.labels)], dtype=np.int64)
-        rights = [each.right[by_class] for each in table.separators]
-        self.sliced_rows = _slice(rights, table, len(table), wildcards=True)
+        codes = seeds.offered.take(seeds.rows, axis=1)
+        counts = codes.max(axis=1, initial=-1).clip(-1) + 1
+        offsets = Lists.of(codes, counts).starts
+        attributes = np.repeat(np.arange(len(counts)), counts)
+        own = np.arange(len(attributes)) - offsets[attributes]
+        self.ranges = np.stack([attributes, own, own], axis=1)
+        self.spans = spans_of(induction.table, self.ranges)
+        by_goal = np.argsort(seeds.goals, kind="stable")
+        self.seeds = _Seeds(
+            np.where(codes < 0, -1, codes + offsets[:-1, None]).T.astype(np.int32, order="C"),
+            conclusions[seeds.goals],
+            Sliced.of(np.where(codes < 0, counts[:, None], codes).take(by_goal, axis=1)),
+            offsets,
+            np.argsort(by_goal),
+            seeds.goals[by_goal].searchsorted(seeds.goals),
+        )
 
     def __call__(self, smallest: int, problem: Problem, found: Found) -> Packed:
         """The batch's new rules of at least `smallest` conditions."""
@@ -78,43 +71,29 @@ class Harvest:
             _room(len(owners), widths.sum()),
             np.empty(len(owners), np.int32),
         )
-        lines = problem.variables + 1
+        lines, words = problem.variables + 1, self.table.rows.lines.shape[1]
         made = _harvest(
             implicants,
             owners,
             smallest,
             self.thresholds,
-            _plain(self.seeds),
-            _plain(self.sliced_seeds),
-            _plain(self.sliced_rows),
-            plain(self.offsets),
-            _plain(self.classes),
-            plain(self.class_starts),
-            np.empty((lines, self.sliced_seeds.lines.shape[1]), np.uint64),
-            np.empty((lines + 1, self.sliced_rows.lines.shape[1]), np.uint64),
-            np.empty(lines, np.int64),
+            *map(_plain, (self.seeds, self.table, self.spans, self.classes)),
+            np.empty((lines, self.seeds.sliced.lines.shape[1]), np.uint64),
+            np.empty((lines, words), np.uint64),
+            np.empty((1, words), np.uint64),
+            np.empty(lines, np.int32),
             out,
         )
         return out.take(np.arange(made))
 
 
 def _plain(arrays: Any) -> Any:
-    return arrays._make(map(plain, arrays))
+    """Arrays that have travelled to a worker may come back read-only."""
+    return arrays._make(map(_plain, arrays)) if isinstance(arrays, tuple) else plain(arrays)
 
 
 def _room(lists: int, items: int) -> Lists:
     return Lists(np.empty(items, np.int32), np.zeros(lists + 1, np.int64))
-
-
-def _slice(columns: Sequence[Codes], table: Relation, rows: int, wildcards: bool) -> _Sliced:
-    depths = [each.values.bit_length() for each in table.separators]
-    starts = np.cumsum([0, *(depth + 1 for depth in depths)], dtype=np.int64)
-    lines = np.zeros((starts[-1], LANES * (rows // _SPAN + 1)), np.uint64)
-    for codes, start, depth in zip(columns, starts, depths, strict=False):
-        bits = np.maximum(codes + 1, 0) & 1 << np.arange(depth, dtype=np.int32)[:, None]
-        flags = np.vstack([(codes < 0) & wildcards, bits > 0])
-        lines[start : start + depth + 1, : sets.words_for(rows)] = sets.from_flags(flags)
-    return _Sliced(lines, starts)
 
 
 @kernel
@@ -124,17 +103,16 @@ def _harvest(
     smallest: int,
     thresholds: Thresholds,
     seeds: _Seeds,
-    sliced_seeds: _Sliced,
-    sliced_rows: _Sliced,
-    offsets: Ints,
+    table: ByClass,
+    spans: Spans,
     classes: Lists,
-    class_starts: Ints,
     earlier: Words,
     agreeing: Words,
-    members: Ints,
+    common: Words,
+    members: Codes,
     out: Packed,
 ) -> int:
-    made, compared, measured, rows = 0, -1, -1, class_starts[-1]
+    made, compared, measured = 0, -1, -1
     for i in range(len(owners)):
         seed, size = owners[i], 0
         for w in range(implicants.shape[1]):
@@ -144,88 +122,54 @@ def _harvest(
                 size, word = size + 1, word & (word - ONE)
         if size < smallest:
             continue
-        members[size] = len(members) - 1  # the line that marks the rows in question
-        start, end = seeds.first_places[seed], seeds.places[seed]
         if seed != compared:
-            _agree(sliced_seeds, seeds.codes, seed, start, end, earlier)
+            _find_equal(seeds, seed, earlier)
             compared = seed
-        if _any_in_all(earlier, members, size + 1, start, end):
+        if _any_in_all(earlier, members[:size], seeds.first_places[seed], seeds.places[seed]):
             continue
         if seed != measured:
-            _agree(sliced_rows, seeds.codes, seed, 0, rows, agreeing)
+            _find_meeting(table.rows, spans, seeds.conditions[seed], agreeing)
             measured = seed
-        matched, right = _intersect(agreeing, members, size + 1, rows), 0
-        conclusion, at = seeds.conclusions[seed], out.hits.starts[made]
-        for each in classes.members[classes.starts[conclusion] : classes.starts[conclusion + 1]]:
-            hits = _count_between(agreeing, class_starts[each], class_starts[each + 1])
-            out.hits.members[at] = hits
-            at, right = at + 1, right + hits
-        if right < thresholds.rows or right / matched < thresholds.confidence:
+        out.conclusions[made] = seeds.conclusions[seed]
+        right = count_rows(agreeing, members[:size], classes, table.starts, common, out, made)
+        if right < thresholds.rows or right / out.matched[made] < thresholds.confidence:
             continue
         first = out.conditions.starts[made]
         for j in range(size):
-            out.conditions.members[first + j] = offsets[members[j]] + seeds.codes[seed, members[j]]
-        out.conclusions[made], out.matched[made] = conclusion, matched
+            out.conditions.members[first + j] = seeds.conditions[seed, members[j]]
         made += 1
-        out.conditions.starts[made], out.hits.starts[made] = first + size, at
+        out.conditions.starts[made] = first + size
     return made
 
 
 @inline
-def _agree(sliced: _Sliced, codes: Codes, seed: int, start: int, end: int, out: Words) -> None:
-    """For each attribute, the rows from `start` to `end` that agree with the seed on it."""
-    attributes = codes.shape[1]
-    for w in range(start // _SPAN * LANES, (end + 63) >> 6, LANES):
-        for a in range(attributes):
-            differ, code, first = v.splat(NONE), codes[seed, a] + 1, sliced.starts[a] + 1
-            for line in range(first, sliced.starts[a + 1]):
-                bit = v.splat(np.uint64(-(code >> (line - first) & 1)))
-                differ = differ | (v.load(sliced.lines, line, w) ^ bit)
-            v.pack(out, a, w, ~differ | v.load(sliced.lines, first - 1, w), v.first(LANES))
+def _find_equal(seeds: _Seeds, seed: int, out: Words) -> None:
+    """For each attribute, the seeds with this one's condition; then its goal's earlier seeds."""
+    start, end = seeds.first_places[seed], seeds.places[seed]
+    for w in range(start // SPAN * LANES, (end + 63) >> 6, LANES):
+        for a, condition in enumerate(seeds.conditions[seed]):
+            code = condition - seeds.offsets[a]
+            v.pack(out, a, w, between(seeds.sliced, a, code, code, w), v.first(LANES))
         for each in range(w, w + LANES):
-            out[attributes, each] = _between(each, start, end)
+            out[len(out) - 1, each] = word_between(each, start, end)
 
 
 @inline
-def _between(w: int, start: int, end: int) -> Word:
-    """Word w of the set of the numbers from `start` to `end`."""
-    below, above = max(start - 64 * w, 0), max(64 * w + 64 - end, 0)
-    if below + above >= 64:
-        return NONE
-    return ~NONE << np.uint64(below) & ~NONE >> np.uint64(above)
+def _find_meeting(rows: Sliced, spans: Spans, conditions: Codes, out: Words) -> None:
+    """For each attribute, the rows that meet the seed's condition; then all rows."""
+    for w in range(0, out.shape[1], LANES):
+        for a, condition in enumerate(conditions):
+            if condition >= 0:
+                v.pack(out, a, w, meeting(rows, spans, condition, w), v.first(LANES))
+        v.pack(out, len(out) - 1, w, v.load(rows.lines, len(rows.lines) - 1, w), v.first(LANES))
 
 
 @inline
-def _any_in_all(lines: Words, members: Ints, size: int, start: int, end: int) -> bool:
-    for w in range(start // _SPAN * LANES, (end + 63) >> 6, LANES):
-        common = v.splat(~NONE)
-        for j in range(size):
-            common = common & v.load(lines, members[j], w)
+def _any_in_all(lines: Words, members: Codes, start: int, end: int) -> bool:
+    for w in range(start // SPAN * LANES, (end + 63) >> 6, LANES):
+        common = v.load(lines, len(lines) - 1, w)
+        for line in members:
+            common = common & v.load(lines, np.int64(line), w)
         if v.as_word(~v.is_zero(common)) != NONE:
             return True
     return False
-
-
-@inline
-def _intersect(lines: Words, members: Ints, size: int, rows: int) -> int:
-    """Put the members' intersection in the last line, and return its size."""
-    total = v.splat(NONE)
-    for w in range(0, (rows + 63) >> 6, LANES):
-        common = v.splat(~NONE)
-        for j in range(size):
-            common = common & v.load(lines, members[j], w)
-        v.pack(lines, len(lines) - 1, w, common, v.first(LANES))
-        total = v.add(total, v.popcounts(common))
-    return int(v.sum_of(total))
-
-
-@inline
-def _count_between(lines: Words, start: int, end: int) -> int:
-    """How many numbers from `start` to `end` the last line holds."""
-    if start == end:
-        return 0
-    line, first, last = lines[len(lines) - 1], start >> 6, (end - 1) >> 6
-    total = popcount(line[first] & _between(first, start, end))
-    for w in range(first + 1, last):
-        total += popcount(line[np.uint64(w)])
-    return int(total + (last > first) * popcount(line[last] & _between(last, start, end)))

@@ -1,7 +1,6 @@
 """Every minimal rule of some seeds, through the engines."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import accumulate, dropwhile, islice
 from math import inf
@@ -10,14 +9,13 @@ import numpy as np
 
 from rslogic.arrays import Ints
 from rslogic.logic.engines.registry import solve_all
-from rslogic.output.outcome import Subject, check_room
-from rslogic.relations.relation import Relation
+from rslogic.output.outcome import check_room
 from rslogic.rules.exact.formulas import FIRST_SEEDS, Formulas
-from rslogic.rules.exact.harvest import Harvest, Thresholds
+from rslogic.rules.exact.harvest import Harvest
 from rslogic.rules.exact.seeds import Seeds, in_proportion
-from rslogic.rules.packed import Packed, Pile, Vocabulary
-from rslogic.runtime.run import Run
-from rslogic.table import DecisionTable
+from rslogic.rules.induction import Induction
+from rslogic.rules.packed import Packed, Pile
+from rslogic.rules.rule_set import RuleSet, subject_of
 
 SAMPLED_SEEDS = 1000  # a limit should leave room for the rules of this many
 MOST_PILOT_RULES = 1 << 17
@@ -29,21 +27,31 @@ _RULES_A_SECOND = 250_000  # sorted and written
 _WAYS_OUT = "ask for fewer (max_size, min_support, limit), or use the method 'mlem2'"
 
 
+def exact_rules(source: Callable[[Induction], Seeds], induction: Induction) -> RuleSet:
+    """The rules of the seeds that `source` gives; if cut short, those found so far."""
+    run, search = induction.run, None
+    with run.partial():
+        search = Search(source(induction), induction)
+        search.run_to_end()
+    return search.result() if search else induction.measured([])
+
+
 class Search:
     """`result` gives the rules so far, also when `run_to_end` is cut short."""
 
-    def __init__(self, seeds: Seeds, relation: Relation, thresholds: Thresholds, run: Run) -> None:
-        run.stage = "searching"
+    def __init__(self, seeds: Seeds, induction: Induction) -> None:
+        self.induction, self.run = induction, induction.run
+        self.run.stage = "searching"
         seeds = seeds.in_sample_order()
-        self.seeds, self.run = len(seeds), run
-        self.formulas = Formulas(seeds, relation, thresholds.rows)
-        self.harvest = Harvest(seeds, relation, thresholds)
+        self.seeds = len(seeds)
+        self.formulas = Formulas(seeds, induction.relation, induction.thresholds.rows)
+        self.harvest = Harvest(seeds, induction)
         self.found = Pile()
         self.settled = 0  # how many rules the rounds before the last one gave
 
-    def run_to_end(self, subject: Subject, may_stop_early: bool) -> None:
-        run = self.run
-        run.found = 0
+    def run_to_end(self) -> None:
+        run, subject = self.run, subject_of(self.induction.method, self.induction.missing)
+        run.found, may_stop_early = 0, run.limit is not None or run.clock.left < inf
         by_size = may_stop_early and run.engine == "search" and self._is_heavy()
         limit = inf if run.limit is None else run.limit
         # Rules to choose from cost little, and let many more seeds have their say.
@@ -91,24 +99,13 @@ class Search:
                 break
         yield smallest, run.max_size
 
-    def result(self, table: DecisionTable, blank: Vocabulary) -> tuple[Vocabulary, Packed]:
-        """The rules, with only the conditions that they use."""
-        run, offsets = self.run, self.harvest.offsets
-        rules = self.found.take_all()
+    def result(self) -> RuleSet:
+        run, rules = self.run, self.found.take_all()
         if (keep := run.keepable(rules.number, _RULES_A_SECOND)) < rules.number:
             rules = rules.take(np.sort(np.argpartition(-rules.right, keep)[:keep]))
         if run.limit is not None and rules.number > run.limit:
             rules = rules.take(self._within(run.limit, rules))
-        rules, used = rules.compacted(offsets[-1])
-        attributes = offsets.searchsorted(used, "right") - 1
-        conditions = []
-        for at, code in zip(
-            attributes.tolist(), (used - offsets[attributes]).tolist(), strict=True
-        ):
-            values = table.conditions[at].values
-            conditions.append((at, values[code] if code < len(values) else None))
-        words = replace(blank, conditions=tuple(conditions), conclusions=self.harvest.conclusions)
-        return words, rules
+        return self.induction.rule_set(self.harvest.ranges, self.harvest.conclusions, rules)
 
     def _within(self, limit: int, rules: Packed) -> Ints:
         """The settled rules; then the strongest of each conclusion, in proportion to its seeds."""

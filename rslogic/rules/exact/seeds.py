@@ -1,20 +1,22 @@
 """The exact rule methods. Each says which rows to shorten, and what their rules may not match."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rslogic.arrays import Codes, Ints
+from rslogic.blocks import blocks_of
+from rslogic.errors import OptionError
 from rslogic.relations.cells import first_equal
-from rslogic.relations.classes import class_counts
+from rslogic.relations.classes import class_counts, is_equivalence
 from rslogic.relations.pairs import Demand
 from rslogic.relations.relation import SEMANTICS, Relation, Separator, frozen
+from rslogic.rules.induction import Induction
+from rslogic.rules.packed import as_lists
+from rslogic.rules.vocabulary import Classes
 from rslogic.runtime.run import Run
-
-Classes = tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -26,11 +28,17 @@ class Seeds:
     """
 
     relation: Relation
+    offered: Codes
+    """For each attribute and row of `relation`, the code of its condition; negative for none."""
     rows: Ints
     goals: Ints
     labels: Codes
     exempt: Sequence[Classes]
     conclusions: Sequence[Classes]
+    origin: str = "row"
+    """What users call a row of `relation`."""
+    why_none: str = ""
+    """Why a row may be no seed."""
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -38,19 +46,10 @@ class Seeds:
     def take(self, which: NDArray[np.integer] | NDArray[np.bool_]) -> "Seeds":
         return replace(self, rows=self.rows[which], goals=self.goals[which])
 
-    def codes(self) -> Codes:
-        """A line for each seed, negative where it can give no condition."""
-        codes = np.empty((len(self), len(self.relation.names)), np.int32)
-        for each in self.relation.separators:
-            codes[:, each.attribute] = each.left[self.rows]
-        return codes
-
     def in_sample_order(self) -> "Seeds":
         """Each distinct seed once, so ordered that any first few are a stratified sample."""
-        columns = [
-            (np.maximum(each.left[self.rows] + 1, 0), each.values + 1)
-            for each in self.relation.separators
-        ]
+        codes = np.maximum(self.offered.take(self.rows, axis=1) + 1, 0)
+        columns = zip(codes, (codes.max(axis=1, initial=0) + 1).tolist(), strict=True)
         first = first_equal(len(self), [*columns, (frozen(self.goals), len(self.exempt))])
         distinct = np.flatnonzero(first == np.arange(len(self)))
         # Multiples of the golden ratio scatter the rows, with no random generator to load.
@@ -60,9 +59,8 @@ class Seeds:
 
     def demand(self, labels: Codes, exempt: Sequence[Classes]) -> Demand:
         """For the pair kernel, whose left rows are then the seeds."""
-        starts = np.cumsum([0, *map(len, exempt)], dtype=np.int64)
-        flat = np.fromiter(chain.from_iterable(exempt), np.int32)
-        return Demand(labels, frozen(self.goals), starts, flat, mutual=False)
+        members, starts = as_lists(exempt)
+        return Demand(labels, frozen(self.goals), starts, members, mutual=False)
 
 
 def in_proportion(groups: NDArray[np.integer], weights: Ints) -> Ints:
@@ -89,24 +87,31 @@ def generalized_decisions(relation: Relation, run: Run) -> tuple[Ints, list[Clas
     return places[counts.groups], found
 
 
-def minimal(relation: Relation, run: Run) -> Seeds:
-    places, found = generalized_decisions(relation, run)
-    itself = [(each,) for each in range(len(found))]
-    return Seeds(relation, np.arange(len(relation)), places, frozen(places), itself, found)
+def minimal(induction: Induction) -> Seeds:
+    if not is_equivalence(induction.relation, None, induction.run):
+        raise OptionError(
+            "minimal rules need an equivalence relation, and this table's missing cells "
+            "give none; use the method 'generalized', or the semantics 'value' or 'drop'"
+        )
+    seeds = generalized(induction)
+    itself = [(each,) for each in range(len(seeds.conclusions))]
+    return replace(seeds, labels=frozen(seeds.goals), exempt=itself)
 
 
-def generalized(relation: Relation, run: Run) -> Seeds:
-    places, found = generalized_decisions(relation, run)
-    return Seeds(relation, np.arange(len(relation)), places, relation.labels, found, found)
+def generalized(induction: Induction) -> Seeds:
+    relation, rows = induction.relation, np.arange(len(induction.relation))
+    places, found = generalized_decisions(relation, induction.run)
+    return Seeds(relation, induction.offered, rows, places, relation.labels, found, found)
 
 
-def certain(relation: Relation, run: Run) -> Seeds:
-    seeds = generalized(relation, run)
-    return seeds.take(seeds.goals <= relation.labels.max())
+def certain(induction: Induction) -> Seeds:
+    seeds = replace(generalized(induction), why_none="it is not in the positive region")
+    return seeds.take(seeds.goals <= seeds.labels.max())
 
 
-def possible(relation: Relation, run: Run) -> Seeds:
+def possible(induction: Induction) -> Seeds:
     """A row is in the upper approximation of c when c is in its generalized decision."""
+    relation, run = induction.relation, induction.run
     places, found = generalized_decisions(relation, run)
     classes = int(relation.labels.max()) + 1
     holding: list[list[int]] = [[] for _ in range(classes)]
@@ -120,12 +125,28 @@ def possible(relation: Relation, run: Run) -> Seeds:
         inside = np.logical_and.reduceat(np.isin(near.labels, places_of_class), near.starts[:-1])
         rows.append(np.flatnonzero(inside[near.groups]))
     goals = np.repeat(np.arange(classes), list(map(len, rows)))
-    exempt = list(map(tuple, holding))
-    return Seeds(relation, np.concatenate(rows), goals, frozen(places), exempt, found[:classes])
+    return Seeds(
+        relation,
+        induction.offered,
+        np.concatenate(rows),
+        goals,
+        frozen(places),
+        list(map(tuple, holding)),
+        found[:classes],
+        why_none="it cannot be told from a row outside each upper approximation that holds it",
+    )
 
 
-def credible(relation: Relation, descriptions: Codes, counts: NDArray[np.integer]) -> Seeds:
+def credible(induction: Induction) -> Seeds:
     """The rows are the blocks' descriptions, and a goal is a class with its share of a block."""
+    relation, missing = induction.relation, induction.missing
+    if missing in ("lost", "characteristic"):
+        raise OptionError(
+            f"credible rules come from blocks of rows that tolerate each other, and the "
+            f"semantics {missing!r} is one-way; choose another, or another method"
+        )
+    blocks = blocks_of(induction.table, missing, induction.run)
+    descriptions, counts = blocks.descriptions, blocks.class_counts
     # Equal fractions of whole numbers this small are equal floats, and unequal ones are not.
     shares = counts / counts.sum(axis=1, keepdims=True)
     as_bytes = np.ascontiguousarray(shares).view(f"V{shares[0].nbytes}")  # quick for many classes
@@ -142,7 +163,10 @@ def credible(relation: Relation, descriptions: Codes, counts: NDArray[np.integer
     )
     exempt = [tuple(np.flatnonzero(vectors[:, int(c)] >= share).tolist()) for c, share in aims]
     conclusions = [(int(c),) for c, _ in aims]
-    return Seeds(described, rows, goals.ravel(), frozen(labels.ravel()), exempt, conclusions)
+    offered = np.array([each.left for each in described.separators], np.int32)
+    offered = offered.reshape(len(relation.names), len(descriptions))
+    labels, goals = frozen(labels.ravel()), goals.ravel()
+    return Seeds(described, offered, rows, goals, labels, exempt, conclusions, origin="block")
 
 
 def _described(column: Separator, descriptions: Codes, missing: str | None) -> Separator:
@@ -152,11 +176,3 @@ def _described(column: Separator, descriptions: Codes, missing: str | None) -> S
         codes = np.zeros_like(codes)
     codes = frozen(SEMANTICS[str(missing)](codes, column.values - 1)[0])
     return replace(column, left=codes, right=codes, wild=bool(codes.min() < 0))
-
-
-ROW_METHODS: dict[str, Callable[[Relation, Run], Seeds]] = {
-    "minimal": minimal,
-    "generalized": generalized,
-    "certain": certain,
-    "possible": possible,
-}

@@ -13,11 +13,12 @@ import numpy as np
 from rslogic.arrays import Ints, Word, Words
 from rslogic.compiled import NONE, ONE, inline, kernel, lowest, popcount
 from rslogic.logic import sets
-from rslogic.relations.relation import Relation
+from rslogic.rules.conditions import OPEN, Range
 from rslogic.rules.greedy.growing import Index
+from rslogic.rules.induction import Induction
+from rslogic.rules.vocabulary import Classes
 from rslogic.runtime.run import Run
 from rslogic.runtime.tasks import each
-from rslogic.table import DecisionTable
 
 PRIOR_ROWS = 10  # the m of the m-estimate, which makes a condition prefer many rows to a pure few
 _DRAWS_AT_ONCE = 500
@@ -26,30 +27,31 @@ _DRAWS_AT_ONCE = 500
 class Space(NamedTuple):
     """The conditions to choose from, and the rows that meet each.
 
-    Line 2s has the rows at or above the index's slot s, and line 2s + 1 those at or below it. For
-    a value that is no interval, both have the rows with that value.
+    Range 2s has the codes at or above the index's slot s, and range 2s + 1 those at or below it.
+    For a value that is no interval, both are that value. Each range has its line of rows.
     """
 
     cells: Index
+    ranges: Ints
     lines: Words
     labels: Ints
     classes: Words
     """The rows of each class; then all rows."""
 
     @classmethod
-    def of(cls, table: DecisionTable, relation: Relation) -> "Space":
+    def of(cls, induction: Induction) -> "Space":
+        table, labels = induction.table, induction.relation.labels.astype(np.int64)
         ordered = [len(each.values) * (each.name in table.cuts) for each in table.conditions]
-        index, labels = Index.of(relation, ordered), relation.labels.astype(np.int64)
-        lines = np.empty((len(index.starts) - 1, 2, sets.words_for(len(relation))), np.uint64)
-        for a, zero in enumerate(index.zeros):
-            equal = _rows_by_code(index.slots[:, a] - zero + 1, index.values[a] + 1)
-            own, bins = lines[zero : zero + index.values[a]], index.ordered[a]
-            own[:] = (equal[1:] | equal[0])[:, None]  # a wildcard meets every condition
-            own[:bins, 0] = np.bitwise_or.accumulate(own[:bins, 0][::-1])[::-1]
-            own[:bins, 1] = np.bitwise_or.accumulate(own[:bins, 1])
+        index = Index.of(induction, ordered)
+        owners = np.repeat(np.arange(len(index.zeros)), index.values + 1)
+        codes = np.maximum(np.arange(len(owners)) - index.zeros[owners], 0)
+        other_end = np.where(codes < index.ordered[owners], OPEN, codes)
+        ranges = np.stack([owners, codes, other_end, owners, other_end, codes], axis=1)
+        ranges = ranges.reshape(-1, 3)
+        lines = induction.rows_meeting(ranges)[:, : sets.words_for(len(labels))].copy()
         classes = _rows_by_code(labels, int(labels.max()) + 2)
         classes[-1] = np.bitwise_or.reduce(classes)
-        return cls(index, lines.reshape(-1, lines.shape[2]), labels, classes)
+        return cls(index, ranges, lines, labels, classes)
 
 
 def _rows_by_code(codes: Ints, count: int) -> Words:
@@ -58,12 +60,7 @@ def _rows_by_code(codes: Ints, count: int) -> Words:
     return lines
 
 
-class Drawn(NamedTuple):
-    ranges: tuple[tuple[int, int, int], ...]
-    """For each condition: the attribute, its first code and its last."""
-    label: int
-    hits: int
-    matched: int
+Drawn = tuple[tuple[Range, ...], Classes]
 
 
 def draw_rules(space: Space, seeds: Ints, random: np.random.Generator, run: Run) -> Counter[Drawn]:
@@ -74,7 +71,7 @@ def draw_rules(space: Space, seeds: Ints, random: np.random.Generator, run: Run)
     def draw(piece: tuple[Ints, Words]) -> Counter[tuple[int, ...]]:
         seeds, state = piece
         # A rule needs no more than two ends of each attribute, and a draft shuts out a row a line.
-        out = np.empty(len(seeds) * (3 + min(2 * len(index.zeros), rows)) + rows, np.int64)
+        out = np.empty(len(seeds) * (1 + min(2 * len(index.zeros), rows)) + rows, np.int64)
         ends, work = np.empty_like(seeds), np.empty((3, space.lines.shape[1]), np.uint64)
         _draw(space, seeds, tries, state, work, out, ends)
         flat, stops = out[: ends[-1]].tolist(), ends.tolist()
@@ -84,27 +81,30 @@ def draw_rules(space: Space, seeds: Ints, random: np.random.Generator, run: Run)
     pieces = np.array_split(seeds, -(-len(seeds) // _DRAWS_AT_ONCE))
     states = random.integers(1 << 63, size=(len(pieces), 1), dtype=np.uint64)
     records, drawn = Counter[tuple[int, ...]](), Counter[Drawn]()
-    for some in each(draw, zip(pieces, states, strict=True), run):
-        records.update(some)
-    owners = np.repeat(np.arange(len(index.zeros)), index.values + 1).tolist()
-    zeros, ordered = index.zeros.tolist(), index.ordered.tolist()
-    for (*lines, label, hits, matched), times in records.items():
-        ranges: dict[int, list[int]] = {}
-        for line in lines:
-            a = owners[line >> 1]
-            code = (line >> 1) - zeros[a]
-            widest = [a, 0, ordered[a] - 1] if code < ordered[a] else [a, code, code]
-            ranges.setdefault(a, widest)[1 + line % 2] = code
-        conditions = tuple(sorted((a, first, last) for a, first, last in ranges.values()))
-        drawn[Drawn(conditions, label, hits, matched)] += times
+    with run.partial():
+        for some in each(draw, zip(pieces, states, strict=True), run):
+            records.update(some)
+    for (*lines, label), times in records.items():
+        drawn[_joined(space.ranges[lines].tolist(), index.ordered), (label,)] += times
     return drawn
+
+
+def _joined(ranges: list[list[int]], bins: Ints) -> tuple[Range, ...]:
+    """One range for each attribute. The outermost bins reach to infinity."""
+    joined: dict[int, Range] = {}
+    for a, first, last in ranges:
+        if OPEN in (first, last):
+            _, low, high = joined.get(a, (a, OPEN, OPEN))
+            first, last = max(low, first) or OPEN, max(high, OPEN if last + 1 == bins[a] else last)
+        joined[a] = Range(a, first, last)
+    return tuple(sorted(joined.values()))
 
 
 @kernel
 def _draw(
     space: Space, seeds: Ints, tries: int, state: Words, work: Words, out: Ints, ends: Ints
 ) -> None:
-    """Write each seed's record, up to its end: a rule's lines, class, hits and matching rows."""
+    """Write each seed's record, up to its end: a rule's lines, and its class."""
     lines, rivals, friends, foes, start = space.lines, work[0], work[1], work[2], 0
     for i, x in enumerate(seeds):
         own, chosen, size = space.classes[space.labels[x]], out[start:], 0
@@ -124,12 +124,9 @@ def _draw(
                 friends[w] &= lines[chosen[size], w]
                 foes[w] &= lines[chosen[size], w]
             size += 1
-        size, hits, matched = _prune(lines, rivals, chosen[:size]), 0, 0
-        for w in range(len(own)):
-            word = _meeting(lines, chosen[:size], w, space.classes[-1, w])
-            hits, matched = hits + popcount(word & own[w]), matched + popcount(word)
-        chosen[size], chosen[size + 1], chosen[size + 2] = space.labels[x], hits, matched
-        start = ends[i] = start + size + 3
+        size = _prune(lines, rivals, chosen[:size])
+        chosen[size] = space.labels[x]
+        start = ends[i] = start + size + 1
 
 
 @inline

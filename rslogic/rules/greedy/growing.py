@@ -11,7 +11,8 @@ import numpy as np
 
 from rslogic.arrays import Bools, Codes, Ints
 from rslogic.compiled import inline, kernel
-from rslogic.relations.relation import Relation
+from rslogic.logic.lists import Lists
+from rslogic.rules.induction import Induction
 
 
 class Index(NamedTuple):
@@ -33,19 +34,15 @@ class Index(NamedTuple):
     """How many a condition may name: all but that of a lost cell."""
 
     @classmethod
-    def of(cls, relation: Relation, ordered: Sequence[int]) -> "Index":
-        columns = relation.separators
-        values = np.array([each.right.max() + 1 for each in columns], np.int64)
-        nameable = np.array([each.left.max() + 1 for each in columns], np.int64)
+    def of(cls, induction: Induction, ordered: Sequence[int]) -> "Index":
+        values = induction.codes.max(axis=1, initial=0).astype(np.int64) + 1
+        nameable = induction.offered.max(axis=1, initial=-1).astype(np.int64) + 1
         zeros = np.cumsum(values + 1) - values
-        slots = np.empty((len(relation), len(columns)), np.int32)
-        for at, each in enumerate(columns):
-            slots[:, at] = zeros[at] + np.maximum(each.right, -1)
-        rows = np.argsort(slots, axis=0).T.astype(np.int32).ravel()
+        slots = (zeros[:, None] + np.maximum(induction.codes, -1)).astype(np.int32)
         sizes = np.bincount(slots.ravel(), minlength=(values + 1).sum())
-        starts = np.concatenate([[0], np.cumsum(sizes)])
+        rows, starts = Lists.of(np.argsort(slots).ravel(), sizes)
         numbers = np.minimum(np.array(ordered, np.int64), nameable)
-        return cls(slots, rows, starts, zeros, values, numbers, nameable)
+        return cls(slots.T.copy(), rows, starts, zeros, values, numbers, nameable)
 
 
 class Draft(NamedTuple):

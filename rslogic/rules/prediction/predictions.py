@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from rslogic.arrays import Floats, Ints
 from rslogic.errors import OptionError, check_choice, import_extra, whole_number
-from rslogic.rules.matching import Matcher, binned, column_for, respelled
+from rslogic.rules.matching import Matcher, column_for, in_intervals, respelled
 from rslogic.rules.prediction.voting import Ballots, tally
 from rslogic.rules.rule_set import RuleSet
 from rslogic.runtime.run import Effort, Run
@@ -62,7 +62,7 @@ class Predictions(Sequence[Any]):
         """The table's own column of decisions, if it has one."""
         name, cuts = self._words.decision, self._words.cuts
         column = column_for(name, self._words, self._table)
-        return binned(column, cuts[name]) if column is not None and name in cuts else column
+        return in_intervals(column, cuts[name]) if column is not None and name in cuts else column
 
     @property
     def accuracy(self) -> float | None:

@@ -9,8 +9,10 @@ from rslogic.compiled import NONE, ONE, kernel, lowest
 from rslogic.compiled import lanes as v
 from rslogic.compiled.lanes import LANES
 from rslogic.logic.lists import Lists
-from rslogic.rules.matching import SPAN, Matcher
-from rslogic.rules.packed import Packed, Vocabulary, as_lists
+from rslogic.rules.matching import Matcher
+from rslogic.rules.meeting import SPAN
+from rslogic.rules.packed import Packed, as_lists
+from rslogic.rules.vocabulary import Vocabulary
 from rslogic.runtime.run import Run
 from rslogic.runtime.tasks import each
 

@@ -1,0 +1,148 @@
+"""What every method starts from, and how what it finds becomes a RuleSet."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rslogic.arrays import Codes, Ints, Words
+from rslogic.logic.lists import Lists
+from rslogic.relations.relation import SEMANTICS, Relation, relation_of
+from rslogic.rules.conditions import Range, Ranges, as_array, conditions_of, spans_of
+from rslogic.rules.measuring import ByClass, measure
+from rslogic.rules.meeting import Sliced
+from rslogic.rules.packed import Packed, as_lists, compacted
+from rslogic.rules.rule_set import RuleSet
+from rslogic.rules.vocabulary import Classes, Vocabulary
+from rslogic.runtime.run import Run
+from rslogic.table import DecisionTable
+
+
+class Thresholds(NamedTuple):
+    """What a rule must reach: supporting rows, and confidence."""
+
+    rows: int
+    confidence: float
+
+
+@dataclass(frozen=True, eq=False)
+class Induction:
+    """One question: a table under a semantics, a method's name, and which rules are wanted.
+
+    Rows are those of the relation.
+    """
+
+    table: DecisionTable
+    relation: Relation
+    method: str
+    run: Run
+    min_support: float = 0
+    min_confidence: float = 0
+    cutting: bool = False
+    """Whether a range of numbers stands for an interval, with cuts between the values."""
+
+    def on(self, table: DecisionTable) -> "Induction":
+        """The same question about another table."""
+        return replace(self, table=table, relation=relation_of(table, self.missing))
+
+    @property
+    def missing(self) -> str:
+        return str(self.relation.missing)
+
+    @cached_property
+    def thresholds(self) -> Thresholds:
+        rows = len(self.relation)
+        least = bisect_left(range(rows + 1), self.min_support, key=lambda count: count / rows)
+        return Thresholds(max(1, least), self.min_confidence)
+
+    @cached_property
+    def blank(self) -> Vocabulary:
+        """The vocabulary of no rules."""
+        return Vocabulary.of(self.table, self.relation.labels, self.missing)
+
+    @cached_property
+    def offered(self) -> Codes:
+        """For each attribute and row, the code of the row's own condition; negative for none."""
+        return self._codes(0)
+
+    @cached_property
+    def codes(self) -> Codes:
+        """For each attribute and row, the code that conditions test; a negative one meets all."""
+        return self._codes(1)
+
+    def _codes(self, side: int) -> Codes:
+        codes = np.empty((len(self.table.conditions), len(self.table)), np.int32)
+        for line, column in zip(codes, self.table.conditions, strict=True):
+            line[:] = SEMANTICS[self.missing](column.codes, len(column.values))[side]
+        return codes if len(self.relation) == len(self.table) else codes[:, self.relation.rows]
+
+    @cached_property
+    def by_class(self) -> ByClass:
+        return ByClass.of(self.codes, self.relation.labels, len(self.blank.classes))
+
+    def rows_meeting(self, ranges: Ranges, order: Ints | None = None) -> Words:
+        """A bitset of rows for each range, in whole vectors. Bit i is row `order[i]`, or row i."""
+        codes = self.codes if order is None else self.codes.take(order, axis=1)
+        return Sliced.of(codes).meeting(spans_of(self.table, ranges))[:-1]
+
+    def measured(
+        self, rules: Iterable[tuple[Sequence[Range], Classes]], *, sort: bool = True
+    ) -> RuleSet:
+        """Rules given by their ranges, at most one an attribute, and the classes concluded."""
+        rules = list(rules)
+        ranges = sorted({each for own, _ in rules for each in own})
+        conclusions = sorted({each for _, each in rules}, key=lambda each: (len(each), each))
+        number: dict[Any, int] = {each: at for at, each in enumerate(ranges)}
+        conditions = as_lists([sorted(map(number.__getitem__, own)) for own, _ in rules])
+        number = {each: at for at, each in enumerate(conclusions)}
+        which = np.array([number[each] for _, each in rules], np.int32)
+        return self.measured_lists(ranges, conditions, conclusions, which, sort=sort)
+
+    def measured_lists(
+        self,
+        ranges: Ranges,
+        conditions: Lists,
+        conclusions: Sequence[Classes],
+        which: Codes,
+        *,
+        sort: bool = True,
+    ) -> RuleSet:
+        """The same for many: rule r has the list r of `ranges`, and `conclusions[which[r]]`."""
+        spans = spans_of(self.table, ranges)
+        rules = measure(self.by_class, spans, conditions, which, as_lists(conclusions))
+        return self.rule_set(ranges, conclusions, rules, sort=sort)
+
+    def rule_set(
+        self,
+        ranges: Ranges,
+        conclusions: Sequence[Classes],
+        rules: Packed,
+        *,
+        sort: bool = True,
+    ) -> RuleSet:
+        """The same for rules that have their counts. The ranges ascend by attribute."""
+        numbered, used = compacted(rules.conditions, len(ranges))
+        conditions, cuts = conditions_of(self.table, as_array(ranges)[used], self.cutting)
+        words = replace(
+            self.blank, conditions=conditions, conclusions=tuple(conclusions), cuts=cuts
+        )
+        rules = rules._replace(conditions=numbered)
+        found = RuleSet(words, rules, self.method, self.run.status, self.table, self.only)
+        return found.strongest_first() if sort else found
+
+    @property
+    def only(self) -> dict[str, object]:
+        """The bounds that were asked for."""
+        shares = {"min_support": self.min_support, "min_confidence": self.min_confidence}
+        size = {} if self.run.max_size is None else {"max_size": self.run.max_size}
+        return size | {name: share for name, share in shares.items() if share}
+
+    def wanted(self, rules: RuleSet) -> RuleSet:
+        """The rules that keep to the bounds, for a method that cannot heed them as it goes."""
+        least, longest = self.thresholds, self.run.max_size
+        fits = (rules.packed.right >= least.rows) & (rules.confidence >= least.confidence)
+        fitting = rules[fits if longest is None else fits & (rules.sizes <= longest)]
+        return replace(fitting, only=rules.only)

@@ -1,0 +1,112 @@
+"""The rows that meet a condition, as a bitset.
+
+A column is held as one bitset for each bit of its codes. That takes little room however many values
+there are, and a range of codes is tested on 512 rows with a few instructions for each bit.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rslogic.arrays import Codes, Ints, Words
+from rslogic.compiled import NONE, inline, kernel, plain
+from rslogic.compiled import lanes as v
+from rslogic.compiled.lanes import LANES
+from rslogic.logic import sets
+from rslogic.logic.lists import Lists
+
+SPAN = 64 * LANES  # rows in one vector
+
+
+class Spans(NamedTuple):
+    """Condition c is met by the codes of column `columns[c]` that lie in one of its spans.
+
+    Those are the lines of `ends` from `starts[c]` to `starts[c + 1]`: a first code and a last.
+    """
+
+    columns: Ints
+    starts: Ints
+    ends: Ints
+
+    @classmethod
+    def single(
+        cls, columns: NDArray[np.integer], first: NDArray[np.integer], last: NDArray[np.integer]
+    ) -> "Spans":
+        """One span for each condition."""
+        ends = np.stack([first, last], axis=1, dtype=np.int64)
+        return cls(columns.astype(np.int64), np.arange(len(columns) + 1, dtype=np.int64), ends)
+
+
+class Sliced(NamedTuple):
+    """Column a has the lines from `starts[a]`: one of its negative codes, which meet every
+    condition, and then one for each bit. The last line marks the rows."""
+
+    lines: Words
+    starts: Ints
+
+    @classmethod
+    def of(cls, codes: Codes) -> "Sliced":
+        """`codes` has a line for each column."""
+        rows, depths = codes.shape[1], np.frexp(codes.max(axis=1, initial=0))[1]
+        starts = Lists.of(depths, depths + 1).starts
+        lines = np.zeros((starts[-1] + 1, LANES * max(1, -(-rows // SPAN))), np.uint64)
+        used = lines[:, : sets.words_for(rows)]
+        used[starts[:-1]] = sets.from_flags(codes < 0)
+        for bit in range(depths.max(initial=0)):
+            deep = depths > bit
+            flags = (codes if deep.all() else codes[deep]) & 1 << bit != 0
+            used[starts[:-1][deep] + 1 + bit] = sets.from_flags(flags)
+        used[-1:] = sets.from_flags(np.ones((1, rows), np.bool_))
+        return cls(lines, starts)
+
+    def meeting(self, spans: Spans, which: Ints | None = None) -> Words:
+        """A line for each condition, or for some, in whole vectors; then a line of all rows."""
+        which = np.arange(len(spans.columns), dtype=np.int64) if which is None else which
+        lines = np.empty((len(which) + 1, self.lines.shape[1]), np.uint64)
+        _fill(self, spans, plain(which), lines)
+        lines[-1] = self.lines[-1]
+        return lines
+
+
+def rows_matching(lines: Words, conditions: Lists, rule: int) -> Ints:
+    """The places, among the rows of `lines`, of those that meet all conditions of one rule."""
+    own = conditions.members[conditions.starts[rule] : conditions.starts[rule + 1]]
+    common = np.bitwise_and.reduce(lines[[*own, -1]])
+    return np.flatnonzero(np.unpackbits(common.view(np.uint8), bitorder="little"))
+
+
+@kernel
+def _fill(sliced: Sliced, spans: Spans, which: Ints, lines: Words) -> None:
+    for at, condition in enumerate(which):
+        for w in range(0, lines.shape[1], LANES):
+            v.pack(lines, at, w, meeting(sliced, spans, condition, w), v.first(LANES))
+
+
+@inline
+def meeting(sliced: Sliced, spans: Spans, condition: int, w: int) -> Any:
+    """The vector at word w of the rows that meet a condition."""
+    column = spans.columns[condition]
+    rows = v.load(sliced.lines, sliced.starts[column], w)
+    for at in range(spans.starts[condition], spans.starts[condition + 1]):
+        rows = rows | between(sliced, column, spans.ends[at, 0], spans.ends[at, 1], w)
+    return rows
+
+
+@inline
+def between(sliced: Sliced, column: int, first: int, last: int, w: int) -> Any:
+    """The vector at word w of the rows with a code from `first` to `last`; negative ones may be.
+
+    From the lowest bit up, each bit that differs from an end's overrules those before it.
+    """
+    start, end = sliced.starts[column] + 1, sliced.starts[column + 1]
+    top = (1 << end - start) - 1
+    if first > min(last, top):
+        return v.splat(NONE)
+    above = below = v.load(sliced.lines, len(sliced.lines) - 1, w)
+    rows, last = above, min(last, top)
+    for bit in range(end - start):
+        ones = v.load(sliced.lines, start + bit, w)
+        above = above & ones if first >> bit & 1 else above | ones
+        below = below | ~ones if last >> bit & 1 else below & ~ones
+    return rows & above & below
