@@ -8,7 +8,8 @@ from functools import partial
 import numpy as np
 
 from rslogic.criteria.criterion import Criterion, Table
-from rslogic.heuristics.loops import Move, spare, suffices
+from rslogic.heuristics.loops import Move, suffices
+from rslogic.logic.dropping import spare
 from rslogic.relations.relation import relation_of
 from rslogic.table import DecisionTable
 

@@ -9,7 +9,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from rslogic.criteria.criterion import Criterion
-from rslogic.heuristics.loops import Move, spare, suffices
+from rslogic.heuristics.loops import Move, suffices
+from rslogic.logic.dropping import spare
 from rslogic.relations.classes import class_counts
 
 

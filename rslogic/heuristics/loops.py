@@ -1,10 +1,11 @@
-"""The two loops that every heuristic is made of: adding the best attribute, dropping spare ones."""
+"""The greedy loop: add the best attribute until the goal, then drop the spare ones."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Literal, NamedTuple, Protocol
 
 from rslogic.criteria.criterion import Criterion
+from rslogic.logic.dropping import spare
 from rslogic.runtime.run import Run
 
 Value = Fraction | int
@@ -53,35 +54,6 @@ def greedy(
     if last_pass:
         for attribute in spare(chosen, score.reached_by, run, monotone):
             yield Move("drop", attribute, score.goal)
-
-
-def spare(
-    order: Sequence[int],
-    enough: Callable[[Sequence[int]], bool],
-    run: Run,
-    monotone: bool = True,
-    stop: bool = False,
-) -> Iterator[int]:
-    """Go through the attributes once, and drop each without which the others are `enough`.
-
-    With `stop`, end at the first that must stay. Under a monotone test, a stretch that can go at
-    once could also go one by one, so a wide table takes a few tests for each attribute that stays.
-    """
-    run.stage = "dropping attributes"
-    kept, at, stretch = list[int](), 0, 1
-    while at < len(order):
-        run.check()
-        if enough([*kept, *order[at + stretch :]]):
-            yield from order[at : at + stretch]
-            at += stretch
-            stretch *= 2 if monotone else 1
-        elif stretch > 1:
-            stretch //= 2
-        elif stop:
-            return
-        else:
-            kept.append(order[at])
-            at += 1
 
 
 def suffices(criterion: Criterion, attributes: Sequence[int]) -> bool:

@@ -16,6 +16,7 @@ from rslogic.files.writing import PathLike, replacing
 from rslogic.logic import dimacs, sets
 from rslogic.logic.answers import Names
 from rslogic.logic.cnf import Cnf
+from rslogic.logic.dropping import shrink
 from rslogic.logic.engines import sat
 from rslogic.output.grids import Grid
 from rslogic.reducts.verify import row_label, shown_row
@@ -50,11 +51,7 @@ def certify_shortest(
     """
     criterion = Criterion(table, kind, missing, Run(**effort))
     variables = len(criterion.names)
-    opposite = (
-        list(sat.at_most(min(size - 1, variables), variables, count(variables + 1)))
-        if size > 0
-        else [[]]
-    )
+    opposite = sat.at_most(min(size - 1, variables), range(1, variables + 1), count(variables + 1))
     words = f"no reduct has fewer than {size} attributes.", f"fewer than {size} attributes are true"
     return _certify(table, criterion, opposite, *words, Path(folder))
 
@@ -97,7 +94,7 @@ def _certify(
         sat.add_clauses(solver, clauses, run)
         if sat.satisfiable(solver, run):
             model = sat.model(solver, len(names))
-            return tuple(names[each] for each in sat.shrink(model, cnf.packed))
+            return tuple(names[each] for each in shrink(model, cnf.packed))
         variables = max([len(names), *(abs(each) for clause in opposite for each in clause)])
         pairs = Grid(
             ["clause", "row", "other_row", "attributes"], list(_pairs(table, criterion, cnf))

@@ -14,6 +14,7 @@ import numpy as np
 from rslogic.arrays import Words
 from rslogic.criteria.criterion import Criterion
 from rslogic.logic import sets
+from rslogic.logic.dropping import spare
 from rslogic.logic.problem import NO_BOUNDS, Bounds, Problem
 from rslogic.logic.shortest.bounds import greedy_implicant, packing_bound
 from rslogic.logic.shortest.optimum import Primes
@@ -44,10 +45,17 @@ class LazyReducts:
             while not discerner.is_sufficient(guess):
                 known = discerner.clauses()
                 guess |= greedy_implicant(known[~(known & guess).any(axis=1)], weights, self.run)
-            for each in next(sets.unpack(guess, range(self.variables))):
-                fewer = guess & ~sets.pack([[each]], self.variables)
-                if each not in self._given and discerner.is_sufficient(fewer):
-                    guess = fewer
+            order = [
+                at
+                for at in next(sets.unpack(guess, range(self.variables)))
+                if at not in self._given
+            ]
+            needed = guess & ~sets.pack([order], self.variables)
+
+            def enough(others: Sequence[int]) -> bool:
+                return discerner.is_sufficient(needed | sets.pack([others], self.variables))
+
+            guess &= ~sets.pack([spare(order, enough, self.run)], self.variables)
         return packing_bound(discerner.clauses(), weights, self.run), guess
 
     def batches(self, bounds: Bounds = NO_BOUNDS) -> Iterator[Words]:

@@ -1,7 +1,5 @@
 """A few rules that match the same rows as many."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from rslogic.arrays import Ints, Words
@@ -9,6 +7,7 @@ from rslogic.compiled import inline, kernel
 from rslogic.compiled import lanes as v
 from rslogic.compiled.lanes import LANES
 from rslogic.errors import TooLargeError
+from rslogic.logic.dropping import irredundant
 from rslogic.logic.lists import Lists
 from rslogic.output.outcome import MAX_ANSWER_BYTES
 from rslogic.rules.matching import Matcher
@@ -34,20 +33,6 @@ def covering(rules: Packed, matcher: Matcher, rows: Ints) -> Ints:
         covers = [rows_matching(lines, conditions, rule) for rule in taken[:count]]
         chosen.append(taken[irredundant(covers, len(rows))])
     return np.sort(np.concatenate(chosen))
-
-
-def irredundant(covers: Sequence[Ints], rows: int) -> list[int]:
-    """Which to keep, when each that the others make needless is dropped, from the last back."""
-    times = np.zeros(rows, np.int64)
-    for cover in covers:
-        times[cover] += 1
-    kept = []
-    for at in reversed(range(len(covers))):
-        if (times[covers[at]] == 1).any():
-            kept.append(at)
-        else:
-            times[covers[at]] -= 1
-    return kept[::-1]
 
 
 @kernel

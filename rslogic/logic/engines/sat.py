@@ -1,13 +1,14 @@
 """The `sat` engine: find a model, shrink it to a prime implicant, block its supersets, repeat."""
 
 from collections.abc import Iterable, Iterator
-from itertools import count
+from itertools import count, islice
 from typing import Any
 
 import numpy as np
 
 from rslogic.arrays import Words
 from rslogic.logic import sets
+from rslogic.logic.dropping import shrink
 from rslogic.logic.problem import Bounds, Problem
 from rslogic.logic.where.tree import Formula
 from rslogic.runtime.run import Run
@@ -21,11 +22,11 @@ def implicants(problem: Problem, formula: int, bounds: Bounds, run: Run) -> Iter
     from pysat.solvers import Glucose4
 
     clauses, variables = problem.clauses_of(formula), problem.variables
-    constrained = problem.where.variables if problem.where else frozenset()
     with Glucose4() as solver:
         add_clauses(solver, _encoding(problem, clauses, bounds.max_size), run)
         while satisfiable(solver, run):
-            prime = shrink(model(solver, variables), clauses, keep=constrained)
+            # Each constrained variable has a clause to itself, so only the others are dropped.
+            prime = shrink(model(solver, variables), clauses)
             blocked = _over_budget(prime, bounds)
             if blocked is None:
                 yield sets.pack([prime], variables)
@@ -59,33 +60,16 @@ def literals(clauses: Words, variables: int) -> Iterator[Clause]:
     return map(list, sets.unpack(clauses, range(1, variables + 1)))
 
 
-def at_most(size: int, variables: int, fresh: Iterator[int]) -> Iterator[Clause]:
-    """Sinz's sequential counter: `before[j]` holds if more than j earlier variables are true."""
-    before: list[int] = []
-    for literal in range(1, variables + 1):
-        if len(before) == size:
-            yield [-literal, *(-each for each in before[-1:])]
-        now = [next(fresh) for _ in range(min(size, literal))]
-        for j, counter in enumerate(now):
-            yield [-literal, -before[j - 1], counter] if j else [-literal, counter]
-            if j < len(before):
-                yield [-before[j], counter]
-        before = now
+def at_most(size: int, among: Iterable[int], fresh: Iterator[int]) -> list[Clause]:
+    """Sinz's sequential counter over some literals, with its own variables taken from `fresh`."""
+    from pysat.card import CardEnc, EncType
 
-
-def shrink(hitting: Iterable[int], clauses: Words, keep: frozenset[int] = frozenset()) -> list[int]:
-    """Drop, in the order given, each variable of a hitting set that no clause needs."""
-    hits = {each: sets.holding(clauses, each) for each in hitting}
-    hit_count = np.zeros(len(clauses), np.int32)
-    for hit in hits.values():
-        hit_count += hit
-    needed = []
-    for each, hit in hits.items():
-        if each in keep or (hit & (hit_count == 1)).any():
-            needed.append(each)
-        else:
-            hit_count -= hit
-    return needed
+    if size < 0:
+        return [[]]
+    named = [0, *among]
+    counter = CardEnc.atmost(range(1, len(named)), size, encoding=EncType.seqcounter)
+    named += islice(fresh, max(0, counter.nv + 1 - len(named)))
+    return [[named[i] if i > 0 else -named[-i] for i in clause] for clause in counter.clauses]
 
 
 def _over_budget(prime: list[int], bounds: Bounds) -> list[int] | None:
@@ -100,7 +84,7 @@ def _encoding(problem: Problem, clauses: Words, max_size: int | None) -> Iterato
     fresh = count(problem.variables + 1)
     yield from literals(clauses, problem.variables)
     if max_size is not None and max_size < problem.variables:
-        yield from at_most(max_size, problem.variables, fresh)
+        yield from at_most(max_size, range(1, problem.variables + 1), fresh)
     if problem.where is not None:
         definitions: list[Clause] = []
         yield [_tseitin(problem.where, fresh, definitions)]

@@ -6,7 +6,7 @@ import numpy as np
 
 from rslogic.arrays import Words
 from rslogic.logic import sets
-from rslogic.logic.engines.sat import shrink
+from rslogic.logic.dropping import shrink
 from rslogic.runtime.run import Run
 
 _SAMPLE_FLAGS = 1 << 20  # the smallest clauses decide, so only so many are counted
@@ -22,7 +22,7 @@ def greedy_implicant(clauses: Words, weights: Sequence[int], run: Run) -> Words:
         gains = sets.occurrences(unhit[: _SAMPLE_FLAGS // variables + 1], variables)
         chosen.append(int(np.argmax(gains / prices)))
         unhit = unhit[~sets.holding(unhit, chosen[-1])]
-    return sets.pack([shrink(sorted(chosen, key=lambda each: -weights[each]), clauses)], variables)
+    return sets.pack([shrink(sorted(chosen, key=weights.__getitem__), clauses)], variables)
 
 
 def packing_bound(clauses: Words, weights: Sequence[int], run: Run) -> int:
