@@ -3,12 +3,15 @@
 import gc
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib import import_module
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from rslogic.errors import OutOfTimeError, RslogicError
 from rslogic.output.escaping import visible
+
+if TYPE_CHECKING:
+    from cyclopts import App, ArgumentCollection
 
 # Each is a function of that name in the module given. Only the one that runs is imported.
 COMMANDS = {
@@ -59,7 +62,17 @@ def run_command(arguments: Sequence[str]) -> int:
 
 
 def _dispatch(arguments: list[str]) -> int:
-    from cyclopts import App, CycloptsError, Parameter
+    from cyclopts import CycloptsError
+
+    app = _app(arguments[:1] if arguments and arguments[0] in COMMANDS else COMMANDS)
+    try:
+        return app(arguments, print_error=False, exit_on_error=False) or 0
+    except CycloptsError as error:
+        return _fail(f"{' '.join(str(error).split())} See rslogic --help.", BAD_INPUT)
+
+
+def _app(commands: Iterable[str]) -> "App":
+    from cyclopts import App, Parameter
 
     app = App(
         name="rslogic",
@@ -69,15 +82,27 @@ def _dispatch(arguments: list[str]) -> int:
         default_parameter=Parameter(negative=()),
         suppress_keyboard_interrupt=False,
         result_action="return_value",
+        config=_complete,
     )
-    chosen = arguments[:1] if arguments and arguments[0] in COMMANDS else COMMANDS
-    for place, name in enumerate(chosen):
+    for place, name in enumerate(commands):
         module = import_module(f"{__name__}.{COMMANDS[name]}")
         app.command(getattr(module, name), sort_key=place)
-    try:
-        return app(arguments, print_error=False, exit_on_error=False) or 0
-    except CycloptsError as error:
-        return _fail(f"{' '.join(str(error).split())} See rslogic --help.", BAD_INPUT)
+    return app
+
+
+def _complete(_: "App", commands: tuple[str, ...], arguments: "ArgumentCollection") -> None:
+    """Between parsing a command line and converting its values."""
+    from rslogic.cli.options import refuse_fractions
+    from rslogic.cli.study import apply_study, by_key
+
+    def all_keys() -> set[str]:
+        app = _app(COMMANDS)
+        return {
+            key for name in COMMANDS for key in by_key(app[name].assemble_argument_collection())
+        }
+
+    apply_study(commands[0], arguments, COMMANDS, all_keys)
+    refuse_fractions(arguments)
 
 
 def _version() -> str:

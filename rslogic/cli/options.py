@@ -1,34 +1,43 @@
 """The groups of options that commands share, so that each means the same everywhere."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, cast
 
-from cyclopts import Parameter
+from cyclopts import ArgumentCollection, Parameter
 
+from rslogic.cli.declaring import Declaring
 from rslogic.cli.terminal import note, show_progress
-from rslogic.errors import OptionError
+from rslogic.criteria.kinds import KINDS
+from rslogic.errors import OptionError, check_choice
 from rslogic.output.phrases import counted, listed
+from rslogic.relations.relation import SEMANTICS
 from rslogic.runtime.run import Effort, Options, Run
 from rslogic.table import DECLARED, DecisionTable, read_cuts, read_table
 
+
+def one_of(what: str, registry: Collection[str], help: str) -> Parameter:
+    """An option whose choices are a registry's names, looked up when the command runs."""
+
+    def check(_: type, name: str | None) -> None:
+        if name is not None:
+            check_choice(what, name, registry)
+
+    return Parameter(help=f"{help} Choices: {', '.join(registry)}.", validator=check)
+
+
 File = Annotated[str, Parameter(allow_leading_hyphen=False, help="The file; - is standard input.")]
-Kind = Annotated[
-    Literal["generalized", "positive", "metric", "distribution", "information"] | None,
-    Parameter(help="What a reduct must keep. Default: generalized; with no decision, information."),
-]
-Missing = Annotated[
-    Literal["tolerance", "value", "lost", "characteristic", "drop"],
-    Parameter(help="What a missing cell means."),
-]
+_KIND = "What a reduct must keep. Default: generalized; with no decision, information."
+Kind = Annotated[str | None, one_of("kind", KINDS, _KIND)]
+Missing = Annotated[str, one_of("semantics", SEMANTICS, "What a missing cell means.")]
 Texts = Annotated[list[str] | None, Parameter(allow_leading_hyphen=True)]
 
 
 @Parameter(name="*", group="Reading the table")
 @dataclass(kw_only=True)
-class Reading:
+class Reading(Declaring):
     """
     Args:
         decision: The decision column, by name or by number from 1. Default: the declared or last.
@@ -108,11 +117,13 @@ class Reading:
             columns = f"{counted(len(table.attributes), 'attribute')}, decision {table.decision!r}"
         how = table.source and table.source.summary()
         note(f"read {counted(len(table), 'row')}, {columns} ({how})")
-        return table
+        return self.declared(table)
 
     def method(self) -> Any:
         """What --discretize names: a method, or the cuts in a file."""
-        given = self.discretize or ""
+        given: Any = self.discretize
+        if isinstance(given, Mapping):  # a table in a study file
+            return given
         from rslogic.cuts.methods import DISCRETIZERS
 
         is_file = given not in DISCRETIZERS and ("." in given or Path(given).is_file())
@@ -168,6 +179,17 @@ class Searching(Working):
         with connect(self.scheduler) as client:
             options["executor"] = client
             yield options
+
+
+def refuse_fractions(arguments: ArgumentCollection) -> None:
+    """Left to itself, cyclopts would round 1.6 where a whole number is wanted."""
+    for argument in arguments:
+        for token in argument.tokens if argument.hint in (int, int | None) else ():
+            whole = True
+            with suppress(ValueError):  # what is no number at all, cyclopts refuses
+                whole = float(token.value).is_integer()
+            if not whole:
+                raise OptionError(f"{argument.name} must be a whole number, not {token.value}")
 
 
 def split_names(lists: list[str]) -> list[str]:

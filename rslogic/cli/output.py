@@ -1,6 +1,7 @@
 """Where a result goes, in which format, and the exit code that its status means."""
 
 import io
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -33,9 +34,11 @@ class Destination:
     """
     Args:
         output: Write to this file, which is replaced only once the result is all there.
+        study: A TOML file of options, for this command or for several. The command line wins.
     """
 
     output: Annotated[str | None, Parameter(alias="-o")] = None
+    study: Annotated[str | None, Parameter(name="--options", group="Parameters")] = None
 
     @property
     def path(self) -> Path | None:
@@ -48,8 +51,7 @@ class Destination:
         if self.path.is_dir() or not self.path.parent.is_dir():
             why = "it is a folder" if self.path.is_dir() else "there is no such folder"
             raise OptionError(f"cannot write {self.path}: {why}")
-        sources = (Path(each) for each in inputs if each)
-        if self.path.is_file() and any(s.is_file() and s.samefile(self.path) for s in sources):
+        if self.path.is_file() and any(_is_same(self.path, each) for each in (*inputs, self.study)):
             raise OptionError(f"-o {self.path} would replace the input; name another file")
 
     @contextmanager
@@ -108,6 +110,16 @@ class Output(Destination):
             self.write(chain(start.lines("text"), [the_rest(grid.count)]))
         else:
             self.write(grid.lines(self.chosen))
+
+
+def _is_same(path: Path, source: object) -> bool:
+    """Whether an input is that file, also where the shell has opened it as standard input."""
+    try:
+        return isinstance(source, str) and os.path.samestat(
+            path.stat(), os.fstat(sys.stdin.fileno()) if source == "-" else Path(source).stat()
+        )
+    except (OSError, ValueError, AttributeError):  # there is no such input, which its reader says
+        return False
 
 
 def _standard_output() -> AbstractContextManager[BinaryIO]:

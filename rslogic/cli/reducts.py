@@ -55,7 +55,7 @@ def _shortest(reduction: Reduction, costs_file: str | None, count: bool, output:
     if costs_file is not None:
         from rslogic.cli.lists import read_costs
 
-        costs = read_costs(costs_file)
+        costs = costs_file if isinstance(costs_file, dict) else read_costs(costs_file)
         if unpriced := [repr(name) for name in reduction.names if name not in costs]:
             note(f"note: no cost is given for {listed(unpriced)}, so each costs 1")
     found = reduction.shortest(costs)

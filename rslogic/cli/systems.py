@@ -28,6 +28,8 @@ def read_as_system(
         reading = replace(reading, input_format=None)
     if not is_json(file, reading.input_format):
         table = _read_table(file, reading, working, objects)
+        if table.comparisons:
+            raise OptionError("a covering's blocks say what is alike; omit --within and the orders")
         return system_from_table(
             table,
             separator,
