@@ -17,7 +17,7 @@ from rslogic.files.reading import File, naming, parse_json, read_text
 from rslogic.table.column import Column, Numbers, compact, is_number, recode
 from rslogic.table.comparisons import Order
 from rslogic.table.decision_table import DecisionTable
-from rslogic.table.interval import Cuts, Interval
+from rslogic.table.interval import Cuts, Cutting, Interval
 from rslogic.table.roles import by_name
 from rslogic.table.values import value_key
 
@@ -67,8 +67,13 @@ def candidate_cuts(table: DecisionTable, name: str) -> tuple[float, ...]:
     return scale.cuts(range(len(scale.points) - 1))
 
 
-def apply_cuts(table: DecisionTable, cuts: Mapping[str, Iterable[float]]) -> DecisionTable:
-    """The table with each number in the named columns replaced by the Interval that holds it."""
+def apply_cuts(
+    table: DecisionTable, cuts: Mapping[str, Iterable[float]], method: str | None = None
+) -> DecisionTable:
+    """The table with each number in the named columns replaced by the Interval that holds it.
+
+    `method` is the one of `discretize` that chose the cuts, if any did.
+    """
     checked = check_cuts(cuts)
     names = [column.name for column in table.columns]
     for name in checked.keys() - names:
@@ -86,11 +91,17 @@ def apply_cuts(table: DecisionTable, cuts: Mapping[str, Iterable[float]]) -> Dec
         intervals = tuple(Interval(*ends) for ends in pairwise([-inf, *checked[name], inf]))
         return compact(name, recode(column.codes, _bins(column, checked[name])), intervals, False)
 
+    cuttings = {
+        each.name: Cutting(method, max(0, len(each.values) - 1))
+        for each in table.columns
+        if each.name in checked
+    }
     return replace(
         table,
         conditions=tuple(map(binned, table.conditions)),
         target=None if table.target is None else binned(table.target),
         cuts={**table.cuts, **checked},
+        cuttings={**cuttings, **table.cuttings},
     )
 
 

@@ -14,7 +14,7 @@ from rslogic.output.phrases import counted, listed
 from rslogic.table import objects
 from rslogic.table.column import Column
 from rslogic.table.comparisons import Comparison
-from rslogic.table.interval import Cuts
+from rslogic.table.interval import Cuts, Cutting
 from rslogic.table.notes import notes_on
 from rslogic.table.roles import (
     DECLARED,
@@ -44,11 +44,13 @@ class DecisionTable:
     """What `declare` has said of some columns. The others are compared for equality."""
     orders: Mapping[str, tuple[Any, ...]] = field(default_factory=dict, compare=False)
     """For some text columns, every value from low to high, as a header or `declare` lists them."""
+    cuttings: Mapping[str, Cutting] = field(default_factory=dict, compare=False)
+    """How the `cuts` were chosen, which a rule's p-value must allow for."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "conditions", tuple(self.conditions))
         names = {column.name for column in self.columns}
-        for about in ("cuts", "comparisons", "orders"):
+        for about in ("cuts", "comparisons", "orders", "cuttings"):
             kept = {name: each for name, each in getattr(self, about).items() if name in names}
             object.__setattr__(self, about, MappingProxyType(kept))
         lengths = {len(column) for column in self.columns} or {max(self.size, 0)}

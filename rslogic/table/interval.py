@@ -9,6 +9,24 @@ from numbers import Real
 Cuts = Mapping[str, tuple[float, ...]]
 
 
+@dataclass(frozen=True)
+class Cutting:
+    """How a column's cuts were chosen: by which method, if by ours, and among how many places."""
+
+    method: str | None
+    places: int
+
+    @property
+    def is_blind(self) -> bool:
+        """Whether the decision is known to have played no part."""
+        return self.method in ("width", "frequency", "auto")
+
+    @property
+    def may_join_bins(self) -> bool:
+        """Whether the cuts are only a grid, on which a rule may choose its own interval."""
+        return self.method == "auto"
+
+
 @dataclass(frozen=True, order=True, slots=True)
 class Interval:
     """The numbers from `low` up to, but not including, `high`. An infinite end sets no bound."""
