@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -39,6 +40,11 @@ class Cnf:
         position = {name: at for at, name in enumerate(names)}
         if len(position) < len(names):
             raise InputError("two variables have the same name")
+        if negated := [name for name in used if isinstance(name, Integral) and int(name) < 0]:
+            raise InputError(
+                f"{max(negated)} is a negated variable, and only positive formulas are taken; "
+                "if it is a name, give it as text"
+            )
         if stray := used.difference(position):
             raise unknown("variable", min(stray, key=_sort_key), names)
         check_formula_size(len(listed), len(names))

@@ -81,3 +81,9 @@ def test_to_sympy_never_parses_a_name():
 def test_a_clause_given_as_one_string_is_refused():
     with pytest.raises(rs.InputError, match="list of names"):
         rs.Cnf.from_clauses(["ab", "bc"])
+
+
+def test_a_negative_number_is_a_negation_as_in_dimacs():
+    with pytest.raises(rs.InputError, match="-1 is a negated variable"):
+        rs.Cnf.from_clauses([[1, 2], [-1, 3]])
+    assert rs.Cnf.from_clauses([["-1", 0]]).variables == (0, "-1")

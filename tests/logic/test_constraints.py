@@ -1,3 +1,5 @@
+from math import comb
+
 import pytest
 import sympy
 from hypothesis import given
@@ -17,6 +19,14 @@ def _joined(sign, meaning):
     return join
 
 
+def _counted(function, number, operands):
+    def holds(chosen):
+        true = sum(test(chosen) for _, test in operands)
+        return true <= number if function == "atmost" else true >= number
+
+    return f"{function}({number}, {','.join(text for text, _ in operands)})", holds
+
+
 constraints = st.recursive(
     st.sampled_from("abcdef").map(lambda name: (name, lambda chosen: name in chosen)),
     lambda inner: st.one_of(
@@ -25,6 +35,13 @@ constraints = st.recursive(
         st.builds(_joined("|", lambda p, q: p or q), inner, inner),
         st.builds(_joined("^", lambda p, q: p != q), inner, inner),
         st.builds(_joined("->", lambda p, q: q or not p), inner, inner),
+        st.builds(_joined("<->", lambda p, q: p == q), inner, inner),
+        st.builds(
+            _counted,
+            st.sampled_from(["atmost", "atleast"]),
+            st.integers(0, 4),
+            st.lists(inner, min_size=1, max_size=5),
+        ),
     ),
     max_leaves=6,
 )
@@ -52,6 +69,7 @@ def test_precedence_quotes_and_sympy():
         ('x-ray & age | "body temp" & !age', x & age | t & ~age),
         ("""~('body temp' ^ "a""b")""", sympy.Equivalent(t, q)),
         ("x-ray->age", x >> age),
+        ("x-ray<->age -> 'body temp'", sympy.Equivalent(x, age >> t)),
         ('age & x-ray | ~age & "body temp"', sympy.ITE(age, x, t)),
     ]:
         expected = [
@@ -61,6 +79,22 @@ def test_precedence_quotes_and_sympy():
         ]
         assert list(rs.prime_implicants(cnf, where=text)) == expected
         assert list(rs.prime_implicants(cnf, where=expression)) == expected
+
+
+def test_a_name_may_look_like_a_word_of_the_language():
+    cnf = rs.Cnf.from_clauses([["not", "atmost", "a,b"]])
+    for where, name in [("not", "not"), ("atmost", "atmost"), ("atleast(1, 'a,b') & a,b", "a,b")]:
+        assert list(rs.prime_implicants(cnf, where=where)) == [(name,)]
+
+
+@pytest.mark.parametrize("engine", ["search", "sat"])
+@pytest.mark.parametrize(("pairs", "most"), [(8, 3), (24, 1), (9, 4)])
+def test_counting_many_names(engine, pairs, most):
+    cnf = rs.Cnf.from_clauses([f"x{i}", f"y{i}"] for i in range(pairs))
+    xs, ys = (", ".join(f"{letter}{i}" for i in range(pairs)) for letter in "xy")
+    for where in f"atmost({most}, {xs})", f"atleast({pairs - most}, {ys})":
+        found = rs.count_implicants(cnf, where=where, engine=engine)
+        assert found.count == sum(comb(pairs, size) for size in range(most + 1))
 
 
 def test_a_formula_with_too_many_cubes_goes_to_sat():
@@ -84,6 +118,14 @@ def test_a_constraint_is_quick_where_the_family_is_out_of_reach(engine):
         ("a b", "before 'b'"),
         ("(a", "closing bracket"),
         ('a & "b', "attribute's name"),
+        ("not a", "write ~ for 'not'"),
+        ("a AND b", "write & for 'AND'"),
+        ("(a or(b))", r"write \| for 'or'"),
+        ("a <-> b <-> a", "brackets"),
+        ("atmost(a, b)", "whole number"),
+        ("atleast(-1, a)", "whole number"),
+        ("atleast(1, a b)", "a comma"),
+        ("atmost(1," * 1000, "nested"),
         ("a & z", "unknown attribute"),
         ("__import__('os')", "unknown attribute"),
         ("(" * 10_000 + "a", "nested"),
@@ -92,7 +134,7 @@ def test_a_constraint_is_quick_where_the_family_is_out_of_reach(engine):
         ("a & " * 10_000 + "a", "names"),
         (sympy.Symbol("a") + 1, "Boolean"),
     ],
-    ids=range(11),
+    ids=range(19),
 )
 def test_bad_constraints(where, cause):
     with pytest.raises(rs.RslogicError, match=cause):

@@ -134,6 +134,12 @@ def _tseitin(formula: Formula, fresh: Iterator[int], definitions: list[Clause]) 
             definitions += [[-x, -y, -z], [x, y, -z], [x, -y, z], [-x, y, z]]
             x = z
         return x
+    if formula.operator == "atleast":
+        gate, missed = next(fresh), [-operand for operand in operands]
+        enough = at_most(len(operands) - formula.least, missed, fresh)
+        definitions += [[-gate, *clause] for clause in enough]
+        definitions += [[gate, *clause] for clause in at_most(formula.least - 1, operands, fresh)]
+        return gate
     sign, gate = 1 if formula.operator == "and" else -1, next(fresh)
     definitions += [[-gate, sign * operand] for operand in operands]
     definitions.append([gate, *(-sign * operand for operand in operands)])

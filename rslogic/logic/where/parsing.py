@@ -1,8 +1,9 @@
 """Reading a `where=` constraint from text or from a sympy expression. Nothing is evaluated.
 
-formula  = or ["->" formula]          or = xor {"|" xor}
-xor      = and {"^" and}              and = atom {"&" atom}
+formula  = rule ["<->" rule]          rule = or ["->" rule]
+or       = xor {"|" xor}              xor  = and {"^" and}              and = atom {"&" atom}
 atom     = "~" atom | "(" formula ")" | name | "quoted name"
+         | ("atmost" | "atleast") "(" number "," formula {"," formula} ")"
 """
 
 import re
@@ -10,18 +11,21 @@ from collections.abc import Sequence
 from typing import Any, NoReturn, cast
 
 from rslogic.errors import OptionError, TooLargeError, unknown
-from rslogic.logic.where.tree import FALSE, TRUE, Formula, Operator, combine, variable
+from rslogic.logic.where.tree import FALSE, TRUE, Formula, Operator, at_least, combine, variable
 
 MAX_NESTING = 40
 MAX_NAMES = 2000
 
-_TOKEN = re.compile(
-    r"""\s*(?: (?P<sign> -> | >> | [~!&|^()] )
-             | "(?P<double> (?:[^"]|"")* )"
-             | '(?P<single> (?:[^']|'')* )'
-             | (?P<bare> (?: (?!->|>>) [^\s~!&|^()"'] )+ ) )""",
-    re.VERBOSE,
-)
+_TOKENS = r"""\s*(?: (?P<sign> <-> | -> | >> | [~!&|^(){comma}] )
+                   | "(?P<double> (?:[^"]|"")* )"
+                   | '(?P<single> (?:[^']|'')* )'
+                   | (?P<bare> (?: (?!<->|->|>>) [^\s~!&|^()"'{comma}] )+ ) )"""
+# Outside a list, a comma is part of a name.
+_PLAIN, _IN_A_LIST = (re.compile(_TOKENS.format(comma=comma), re.VERBOSE) for comma in ("", ","))
+_COUNTING = re.compile(r"\s*(atmost|atleast)\s*\(")
+_NUMBER = re.compile(r"\s*([0-9]{1,9})\s*,")
+_WORD = re.compile(r"\s*(not|and|or|xor)(?![^\s(~!\"'])", re.IGNORECASE)
+_SIGN_FOR = {"not": "~", "and": "&", "or": "|", "xor": "^"}
 _LEVELS: tuple[tuple[str, Operator], ...] = (("|", "or"), ("^", "xor"), ("&", "and"))
 
 
@@ -57,17 +61,27 @@ def _implication(premise: Formula, conclusion: Formula) -> Formula:
 class _Parser:
     def __init__(self, text: str, names: Sequence[str]) -> None:
         self.text, self.names, self.at, self.names_read = text, names, 0, 0
+        self.tokens = _PLAIN
 
     def whole(self) -> Formula:
         formula = self.formula(0)
         if self.text[self.at :].strip():
-            self.fail("one of & | ^ -> (put a name with spaces in quotes)")
+            self.fail("one of & | ^ -> <-> (put a name with spaces in quotes)")
         return formula
 
     def formula(self, depth: int) -> Formula:
+        left = self.rule(depth)
+        if not self.accept("<->"):
+            return left
+        right = self.rule(depth)
+        if self.accept("<->"):  # some would mean "all or none" by it, and some a parity
+            raise OptionError("cannot read the constraint: write a <-> b <-> c with brackets")
+        return combine("not", [combine("xor", [left, right])])
+
+    def rule(self, depth: int) -> Formula:
         premise = self.chain(0, depth)
         if self.accept("->", ">>"):
-            return _implication(premise, self.formula(depth + 1))
+            return _implication(premise, self.rule(depth + 1))
         return premise
 
     def chain(self, level: int, depth: int) -> Formula:
@@ -88,9 +102,14 @@ class _Parser:
             if not self.accept(")"):
                 self.fail("a closing bracket")
             return inner
-        token = _TOKEN.match(self.text, self.at)
+        if counting := _COUNTING.match(self.text, self.at):
+            self.at = counting.end()
+            return self.count(counting[1], depth + 1)
+        token = self.tokens.match(self.text, self.at)
         if token is None or token.lastgroup in (None, "sign"):
             self.fail("an attribute's name")
+        if token["bare"] and token["bare"] not in self.names:
+            self.refuse_a_word()
         self.at, self.names_read = token.end(), self.names_read + 1
         if self.names_read > MAX_NAMES:
             raise TooLargeError(f"the constraint has more than {MAX_NAMES:,} names in it")
@@ -98,14 +117,34 @@ class _Parser:
         quote = {"double": '"', "single": "'"}.get(token.lastgroup or "")
         return _named(name.replace(quote * 2, quote) if quote else name, self.names)
 
+    def count(self, function: str, depth: int) -> Formula:
+        if not (number := _NUMBER.match(self.text, self.at)):
+            self.fail(f"a whole number and a comma, as in {function}(2, a, b, c),")
+        self.at, outer, self.tokens = number.end(), self.tokens, _IN_A_LIST
+        operands = [self.formula(depth)]
+        while self.accept(","):
+            operands.append(self.formula(depth))
+        if not self.accept(")"):
+            self.fail("a comma or a closing bracket")
+        self.tokens = outer
+        if function == "atleast":
+            return at_least(int(number[1]), operands)
+        return combine("not", [at_least(int(number[1]) + 1, operands)])
+
+    def refuse_a_word(self) -> None:
+        if word := _WORD.match(self.text, self.at):
+            sign = _SIGN_FOR[word[1].lower()]
+            raise OptionError(f"cannot read the constraint: write {sign} for {word[1]!r}")
+
     def accept(self, *signs: str) -> bool:
-        token = _TOKEN.match(self.text, self.at)
+        token = self.tokens.match(self.text, self.at)
         if token is None or token["sign"] not in signs:
             return False
         self.at = token.end()
         return True
 
     def fail(self, expected: str) -> NoReturn:
+        self.refuse_a_word()
         rest = self.text[self.at :].strip()
         place = f"before {rest[:20]!r}" if rest else "at its end"
         raise OptionError(f"cannot read the constraint: expected {expected} {place}")

@@ -1,9 +1,8 @@
 """Boolean formulas over variables: the constraints of `where=`."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
-from itertools import islice
 from typing import Literal
 
 import numpy as np
@@ -11,9 +10,13 @@ import numpy as np
 from rslogic.arrays import Bools, Words
 from rslogic.logic import sets
 
-Operator = Literal["variable", "not", "and", "or", "xor"]
+Operator = Literal["variable", "not", "and", "or", "xor", "atleast"]
 
 MOST_CUBES = 4096
+MOST_STEPS = 200_000  # names read while splitting a formula into cubes
+
+Path = tuple[tuple[int, ...], tuple[int, ...]]
+"""The variables made true, and those made false."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,8 @@ class Formula:
     operator: Operator
     operands: tuple["Formula", ...] = ()
     variable: int = -1
+    least: int = 0
+    """How many operands of an `atleast` must hold."""
 
     @cached_property
     def variables(self) -> frozenset[int]:
@@ -37,13 +42,18 @@ class Formula:
         values = (operand.holds(flags) for operand in self.operands)
         if self.operator == "not":
             return ~next(values)
+        if self.operator == "atleast":
+            return sum(values, np.zeros(len(flags), np.int64)) >= self.least
         combine = {"and": np.logical_and, "or": np.logical_or, "xor": np.logical_xor}
         return reduce(combine[self.operator], values, np.full(len(flags), self.operator == "and"))
 
     def substitute(self, replace: Callable[[int], "Formula"]) -> "Formula":
         if self.operator == "variable":
             return replace(self.variable)
-        return combine(self.operator, [operand.substitute(replace) for operand in self.operands])
+        operands = [operand.substitute(replace) for operand in self.operands]
+        if self.operator == "atleast":
+            return at_least(self.least, operands)
+        return combine(self.operator, operands)
 
     def given(self, known: int, value: bool) -> "Formula":
         constant = TRUE if value else FALSE
@@ -61,25 +71,39 @@ class Formula:
         return forced, ~decided & sets.pack([range(variables)], variables)
 
     @cached_property
-    def _paths(self) -> list[tuple[tuple[int, ...], tuple[int, ...]]] | None:
-        leaves = list(islice(self._decision_tree(), MOST_CUBES + 1))
-        if len(leaves) > MOST_CUBES:
-            return None
-        return [(true, false) for value, true, false in leaves if value]
+    def _paths(self) -> list[Path] | None:
+        """The ways through a decision tree that make the formula true; None if it is too large."""
+        paths, steps = list[Path](), 0
+        pending: list[tuple[Formula, Path]] = [(self, ((), ()))]
+        while pending and len(paths) <= MOST_CUBES and steps <= MOST_STEPS:
+            formula, (true, false) = pending.pop()
+            steps += len(formula.variables)
+            if (rest := formula._as_cube(True)) is not None:
+                paths.append((true + rest[0], false + rest[1]))
+            elif formula != FALSE:
+                first = formula
+                while first.operands:
+                    first = first.operands[0]
+                known = first.variable
+                pending.append((formula.given(known, False), (true, (*false, known))))
+                pending.append((formula.given(known, True), ((*true, known), false)))
+        return None if pending else paths
 
-    def _decision_tree(self) -> Iterator[tuple[bool, tuple[int, ...], tuple[int, ...]]]:
-        """Each leaf's value, with the variables made true and false on the way to it."""
-        pending: list[tuple[Formula, tuple[int, ...], tuple[int, ...]]] = [(self, (), ())]
-        while pending:
-            formula, true, false = pending.pop()
-            if formula in (TRUE, FALSE):
-                yield formula == TRUE, true, false
-                continue
-            first = formula
-            while first.operands:
-                first = first.operands[0]
-            pending.append((formula.given(first.variable, False), true, (*false, first.variable)))
-            pending.append((formula.given(first.variable, True), (*true, first.variable), false))
+    def _as_cube(self, value: bool) -> Path | None:
+        """The one way in which the formula has this value, if it plainly has just one."""
+        if self.operator == "variable":
+            return ((self.variable,), ()) if value else ((), (self.variable,))
+        if self.operator == "not":
+            return self.operands[0]._as_cube(not value)
+        if self.operator != ("and" if value else "or"):
+            return None
+        true, false = set[int](), set[int]()
+        for operand in self.operands:
+            if (cube := operand._as_cube(value)) is None:
+                return None
+            true.update(cube[0])
+            false.update(cube[1])
+        return None if true & false else (tuple(true), tuple(false))
 
 
 TRUE, FALSE = Formula("and"), Formula("or")
@@ -87,6 +111,16 @@ TRUE, FALSE = Formula("and"), Formula("or")
 
 def variable(position: int) -> Formula:
     return Formula("variable", variable=position)
+
+
+def at_least(least: int, operands: Sequence[Formula]) -> Formula:
+    open_ones = tuple(operand for operand in operands if operand not in (TRUE, FALSE))
+    least -= operands.count(TRUE)
+    if not 0 < least <= len(open_ones):
+        return TRUE if least <= 0 else FALSE
+    if least in (1, len(open_ones)):
+        return combine("or" if least == 1 else "and", open_ones)
+    return Formula("atleast", open_ones, least=least)
 
 
 def combine(operator: Operator, operands: Sequence[Formula]) -> Formula:
