@@ -10,6 +10,7 @@ from rslogic.cuts.fewest import cut_table
 from rslogic.logic import sets
 from rslogic.logic.cliques.listing import normal_form
 from rslogic.relations.relation import relation_of
+from rslogic.runtime.run import Run
 
 CATALOGUE = Path(__file__).parent
 
@@ -51,7 +52,7 @@ def rules(method: str, folder: Path) -> Files:
 
 def blocks(folder: Path) -> Files:
     """The formula of the first row. In a table this short, each row is a variable of its own."""
-    graph = clique_form(relation_of(table_in(folder))).graph
+    graph = clique_form(relation_of(table_in(folder)), Run()).graph
     names = [f"row {row + 1}" for row in graph.friends(0)]
     clauses = sets.unpack(normal_form(graph, 0).clauses, names)
     return solved(rs.Cnf.from_clauses(clauses, names))

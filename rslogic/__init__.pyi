@@ -1,6 +1,7 @@
 from .approximations import Approximation as Approximation
 from .approximations import approximate as approximate
 from .approximations import approximate_classes as approximate_classes
+from .approximations import approximate_unions as approximate_unions
 from .approximations import positive_region as positive_region
 from .approximations import representatives as representatives
 from .blocks import Block as Block

@@ -4,29 +4,40 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Integral
-from typing import Unpack
+from typing import Any, Unpack
 
 import numpy as np
 
 from rslogic.arrays import Bools
-from rslogic.errors import OptionError
+from rslogic.errors import OptionError, unknown
 from rslogic.relations.cells import codes_of, first_equal
-from rslogic.relations.classes import ClassCounts, class_counts
-from rslogic.relations.relation import Relation, frozen, relation_of
+from rslogic.relations.classes import ClassCounts, GradedCounts, class_counts
+from rslogic.relations.relation import (
+    Relation,
+    Table,
+    check_decision,
+    frozen,
+    ordered_attributes,
+    relation_of,
+    row_labels,
+)
 from rslogic.runtime.run import Effort, Run
 from rslogic.table import DecisionTable
 
 
 @dataclass(frozen=True, repr=False)
 class Approximation:
-    """The rows that surely belong to a set (`lower`), that may (`upper`), and the rest."""
+    """The rows that surely belong to a set (`lower`), that may (`upper`), and the rest.
 
-    lower: frozenset[int]
-    upper: frozenset[int]
-    negative: frozenset[int]
+    Rows are positions from 0; those of a covering system are its objects.
+    """
+
+    lower: frozenset[Any]
+    upper: frozenset[Any]
+    negative: frozenset[Any]
 
     @property
-    def boundary(self) -> frozenset[int]:
+    def boundary(self) -> frozenset[Any]:
         return self.upper - self.lower
 
     @property
@@ -42,8 +53,8 @@ class Approximation:
 
 
 def approximate(
-    table: DecisionTable,
-    rows: Iterable[int],
+    table: Table,
+    rows: Iterable[Any],
     attributes: Iterable[str] | None = None,
     *,
     missing: str = "tolerance",
@@ -52,59 +63,90 @@ def approximate(
     """Approximate a set of rows, given by position or as a mask, by some or all attributes.
 
     The lower approximation has the rows x with S(x) inside the set; the upper, those with S(x)
-    meeting it.
+    meeting it. Under an order, the set must be one of those of `approximate_unions`.
     """
     relation = relation_of(table, missing)
-    inside = _mask(rows, len(table))[relation.rows]
+    inside = _mask(table, rows)[relation.rows]
+    if ordered_attributes(table):
+        labels = relation.labels
+        for key, union in approximate_unions(table, attributes, missing=missing, **effort).items():
+            grade = list(relation.classes).index(key[1])
+            if (inside == (labels >= grade if key[0] == "at least" else labels <= grade)).all():
+                return union
+        raise OptionError(
+            "under an order, only the rows of at least or at most some class can be approximated; "
+            "see approximate_unions"
+        )
     counts = _counts(table, relation, attributes, Run(**effort), inside)
-    return _approximation(relation, counts, 1)
+    return _of_class(table, relation, counts, 1)
 
 
 def approximate_classes(
-    table: DecisionTable,
+    table: Table,
     attributes: Iterable[str] | None = None,
     *,
     missing: str = "tolerance",
     **effort: Unpack[Effort],
 ) -> dict[Hashable, Approximation]:
-    """The approximation of each decision class."""
+    """The approximation of each decision class. Under an order, x may be from l(x) to u(x)."""
     relation = relation_of(table, missing)
-    values = _class_values(table)
     counts = _counts(table, relation, attributes, Run(**effort))
     present = np.unique(relation.labels).tolist()
-    return {values[label]: _approximation(relation, counts, label) for label in present}
+    return {relation.classes[c]: _of_class(table, relation, counts, c) for c in present}
 
 
-def positive_region(
-    table: DecisionTable,
+def approximate_unions(
+    table: Table,
     attributes: Iterable[str] | None = None,
     *,
     missing: str = "tolerance",
     **effort: Unpack[Effort],
-) -> frozenset[int]:
-    """The rows whose tolerance class has one decision. It is every row of a consistent table."""
+) -> dict[tuple[str, Hashable], Approximation]:
+    """Under an ordered decision: by ("at least", c) and ("at most", c), the approximation of the
+    rows whose class is at least, or at most, as good as c."""
     relation = relation_of(table, missing)
-    _class_values(table)
-    return _rows(relation, _counts(table, relation, attributes, Run(**effort)).variety == 1)
+    counts = _counts(table, relation, attributes, Run(**effort))
+    if not isinstance(counts, GradedCounts):
+        raise OptionError("unions of classes need an ordered decision; declare it as increasing")
+    low, high, found = counts.lowest, counts.highest, {}
+    for c in np.unique(relation.labels).tolist():
+        found["at least", relation.classes[c]] = _between(table, relation, low >= c, high >= c)
+        found["at most", relation.classes[c]] = _between(table, relation, high <= c, low <= c)
+    return found
 
 
-def representatives(table: DecisionTable, *, missing: str = "tolerance") -> tuple[int, ...]:
+def positive_region(
+    table: Table,
+    attributes: Iterable[str] | None = None,
+    *,
+    missing: str = "tolerance",
+    **effort: Unpack[Effort],
+) -> frozenset[Any]:
+    """The rows whose generalized decision has one class. It is every row of a consistent table."""
+    relation = relation_of(table, missing)
+    return _rows(table, relation, _counts(table, relation, attributes, Run(**effort)).variety == 1)
+
+
+def representatives(table: Table, *, missing: str = "tolerance") -> tuple[Any, ...]:
     """The first of each group of rows with one decision and equal classes on each single attribute.
 
     These rows alone have the same reducts as the table, of every kind but `distribution`.
     """
     relation = relation_of(table, missing)
     columns = [*codes_of(relation.separators), (relation.labels, int(relation.labels.max()) + 1)]
-    return tuple(relation.rows[np.unique(first_equal(len(relation), columns))].tolist())
+    firsts = np.unique(first_equal(len(relation), columns))
+    return tuple(row_labels(table, relation.rows[firsts].tolist()))
 
 
 def _counts(
-    table: DecisionTable,
+    table: Table,
     relation: Relation,
     attributes: Iterable[str] | None,
     run: Run,
     inside: Bools | None = None,
 ) -> ClassCounts:
+    if inside is None:
+        check_decision(table, relation, "the regions of classes")
     positions = None if attributes is None else table.positions(attributes)
     with run.whole():
         run.stage = "finding tolerance classes"
@@ -112,24 +154,26 @@ def _counts(
         return class_counts(relation, positions, run, labels)
 
 
-def _approximation(relation: Relation, counts: ClassCounts, label: int) -> Approximation:
-    inside = counts.count_of(label)
-    regions = inside == counts.sizes, inside > 0, inside == 0
-    return Approximation(*(_rows(relation, region) for region in regions))
+def _of_class(table: Table, relation: Relation, counts: ClassCounts, label: int) -> Approximation:
+    upper = counts.allows(label)
+    return _between(table, relation, upper & (counts.variety == 1), upper)
 
 
-def _rows(relation: Relation, wanted: Bools) -> frozenset[int]:
-    return frozenset(relation.rows[wanted].tolist())
+def _between(table: Table, relation: Relation, lower: Bools, upper: Bools) -> Approximation:
+    return Approximation(*(_rows(table, relation, each) for each in (lower, upper, ~upper)))
 
 
-def _class_values(table: DecisionTable) -> list[Hashable]:
-    if table.target is None:
-        raise OptionError("this needs a decision, and the table has none")
-    return list(table.target.values)
+def _rows(table: Table, relation: Relation, wanted: Bools) -> frozenset[Any]:
+    return frozenset(row_labels(table, relation.rows[wanted].tolist()))
 
 
-def _mask(rows: Iterable[int], count: int) -> Bools:
+def _mask(table: Table, rows: Iterable[Any]) -> Bools:
     listed = list(rows) if isinstance(rows, Iterable) else [rows]
+    if not isinstance(table, DecisionTable):
+        for stranger in (wanted := set(listed)).difference(table.objects):
+            raise unknown("object", stranger, table.objects)
+        return np.array([each in wanted for each in table.objects])
+    count = len(table)
     if listed and all(isinstance(row, bool | np.bool_) for row in listed):
         if len(listed) != count:
             raise OptionError(f"a mask needs one truth value for each of the {count:,} rows")

@@ -11,7 +11,7 @@ from rslogic.output import notebook
 from rslogic.output.grids import Grid, shown
 from rslogic.output.phrases import counted, listed
 from rslogic.relations.classes import ClassCounts, class_counts
-from rslogic.relations.relation import Relation, relation_of
+from rslogic.relations.relation import Relation, check_decision, check_table, relation_of
 from rslogic.runtime.run import Effort, Run
 from rslogic.table import Column, DecisionTable, Interval
 from rslogic.table.source import Source
@@ -27,7 +27,8 @@ class ColumnSummary(NamedTuple):
 
     column: str
     role: Role
-    type: Literal["numeric", "interval", "nominal", "empty"] | None = None
+    type: str | None = None
+    """numeric, interval, nominal or empty; and after a comma, what was declared."""
     distinct: int | None = None
     missing: int | None = None
     values: str | None = None
@@ -105,16 +106,21 @@ def describe(
     table: DecisionTable, *, missing: str = "tolerance", **effort: Unpack[Effort]
 ) -> Description:
     """Each column's role, type and values; the inconsistent rows; each class's approximation."""
+    check_table(table)
     run, relation = Run(**effort), relation_of(table, missing)
     columns = [_summary(column, "attribute") for column in table.conditions]
     classes, inconsistent = list[ClassSummary](), list[int]()
     if table.target is not None:
         columns.append(_summary(table.target, "decision"))
+        check_decision(table, relation, "the regions of classes")
         with run.whole():
             run.stage = "finding tolerance classes"
             counts = class_counts(relation, None, run)
-        classes = _classes(table.target, relation, counts)
+        classes = _classes(relation, counts)
         inconsistent = relation.rows[counts.variety > 1].tolist()
+    for at, column in enumerate(table.columns):
+        if comparison := table.comparisons.get(column.name):
+            columns[at] = columns[at]._replace(type=f"{columns[at].type}, {comparison}")
     if table.source is not None:
         columns += [ColumnSummary(name, "dropped") for name in table.source.dropped_columns]
     return Description(
@@ -148,14 +154,13 @@ def _clipped(text: str) -> str:
     return text if len(text) <= _LONGEST_EXAMPLE else text[: _LONGEST_EXAMPLE - 3] + "..."
 
 
-def _classes(target: Column, relation: Relation, counts: ClassCounts) -> list[ClassSummary]:
+def _classes(relation: Relation, counts: ClassCounts) -> list[ClassSummary]:
     """All from one count, since a set of rows for each class would be too much for many classes."""
-    labels, bound = relation.labels, len(target.values)
+    labels, bound = relation.labels, len(relation.classes)
     sizes = np.bincount(labels, minlength=bound)
     lower = np.bincount(labels[counts.variety == 1], minlength=bound)
-    members = np.repeat(np.bincount(counts.groups), np.diff(counts.starts))
-    upper = np.bincount(counts.labels, members, bound).astype(np.int64)
-    figures = zip(target.values, sizes.tolist(), lower.tolist(), upper.tolist(), strict=True)
+    upper = counts.rows_allowing(bound)
+    figures = zip(relation.classes, sizes.tolist(), lower.tolist(), upper.tolist(), strict=True)
     return [
         ClassSummary(value, rows, low, up, Fraction(low, rows), Fraction(low, up))
         for value, rows, low, up in figures

@@ -9,11 +9,10 @@ from typing import NamedTuple, Unpack
 import numpy as np
 
 from rslogic.arrays import Codes, Ints
-from rslogic.criteria.criterion import Criterion, Table
 from rslogic.output import notebook
 from rslogic.output.grids import Grid, shown
 from rslogic.relations.classes import ClassCounts, class_counts, is_equivalence
-from rslogic.relations.relation import Relation
+from rslogic.relations.relation import Relation, Table, check_decision, relation_of
 from rslogic.runtime.run import Effort, Run
 
 
@@ -61,7 +60,7 @@ def measure(
 ) -> Measures:
     """The measures of some attributes, or of all."""
     run = Run(**effort)
-    relation, positions = _chosen(table, attributes, missing, run)
+    relation, positions = _chosen(table, attributes, missing)
     with run.whole():
         return measures_of(relation, positions, run)
 
@@ -75,7 +74,7 @@ def measure_stepwise(
 ) -> list[Measures]:
     """Item k has the measures of the first k attributes, in the order given; item 0, of none."""
     run = Run(**effort)
-    relation, positions = _chosen(table, attributes, missing, run)
+    relation, positions = _chosen(table, attributes, missing)
     with run.whole():
         last, steps = measures_of(relation, positions, run), [measures_of(relation, [], run)]
         for k in range(1, len(positions) + 1):
@@ -88,14 +87,16 @@ def measure_stepwise(
 
 
 def _chosen(
-    table: Table, attributes: Iterable[str] | None, missing: str, run: Run
+    table: Table, attributes: Iterable[str] | None, missing: str
 ) -> tuple[Relation, list[int]]:
-    relation = Criterion(table, "information", missing, run).relation
+    relation = relation_of(table, missing)
+    if relation.decisions is not None:
+        check_decision(table, relation, "measures")
     wanted = relation.names if attributes is None else attributes
     return relation, list(dict.fromkeys(table.positions(wanted)))
 
 
-class Rows(NamedTuple):
+class Seen(NamedTuple):
     """Some rows, seen through some attributes. The functions below are sums over them, so that
     a greedy step can leave out the rows that it cannot change."""
 
@@ -109,25 +110,22 @@ class Rows(NamedTuple):
         return int(self.class_sizes.sum())
 
 
-def dependency(rows: Rows) -> Fraction:
+def dependency(rows: Seen) -> Fraction:
     return Fraction(int(np.count_nonzero(rows.counts.variety == 1)), rows.n)
 
 
-def extended_information(rows: Rows) -> Fraction:
+def extended_information(rows: Seen) -> Fraction:
     having = np.bincount(rows.counts.variety)
     sizes = np.flatnonzero(having).tolist()
     return _exact_sum({size: (size - 1) * int(having[size]) for size in sizes}) / rows.n
 
 
-def relation_function(rows: Rows) -> int:
-    counts = rows.counts
-    inside = np.add.reduceat(rows.class_sizes[counts.labels], counts.starts[:-1])
-    return len(counts.groups) * rows.n - int(inside[counts.groups].sum())
+def relation_function(rows: Seen) -> int:
+    return int((rows.n - rows.counts.allowed_weight(rows.class_sizes)).sum())
 
 
-def metric(rows: Rows) -> Fraction:
-    others = rows.counts.sizes.sum() - rows.counts.count_of(rows.decisions).sum()
-    return Fraction(int(others), rows.n**2)
+def metric(rows: Seen) -> Fraction:
+    return Fraction(int(rows.counts.conflicts(rows.decisions).sum()), rows.n**2)
 
 
 def measures_of(relation: Relation, attributes: Sequence[int], run: Run) -> Measures:
@@ -137,7 +135,7 @@ def measures_of(relation: Relation, attributes: Sequence[int], run: Run) -> Meas
     support = Fraction(int(counts.sizes.sum()), n**2)
     if relation.decisions is None:
         return Measures(names, tolerance_support=support)
-    rows = Rows(counts, relation.labels, np.bincount(relation.labels))
+    rows = Seen(counts, relation.labels, np.bincount(relation.labels))
     certainty = 1 - extended_information(rows)
     return Measures(
         names,
@@ -152,7 +150,7 @@ def measures_of(relation: Relation, attributes: Sequence[int], run: Run) -> Meas
     )
 
 
-def _of_partition(rows: Rows) -> dict[str, Fraction | None]:
+def _of_partition(rows: Seen) -> dict[str, Fraction | None]:
     """Each row brings the share p of its own decision in its class; c rows bring each such p."""
     n, agreeing = rows.n, rows.counts.count_of(rows.decisions)
     keys, repeats = np.unique(rows.counts.sizes * (n + 1) + agreeing, return_counts=True)

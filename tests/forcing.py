@@ -9,7 +9,7 @@ from rslogic.criteria import discernibility, known_clauses
 from rslogic.logic import absorption
 from rslogic.logic.engines import search
 from rslogic.reducts import lazy
-from rslogic.relations import classes
+from rslogic.relations import across_cells, across_ranges, totals
 from rslogic.runtime import tasks
 
 ENGINES = [
@@ -34,7 +34,9 @@ def tiny_steps():
             },
             tasks: {"ALONE_SECONDS": -1},
             absorption: {"WORK": 1, "ABSORBERS": 3},
-            classes: {"PAIRS_PER_ROW": 0.6, "MOST_ENTRIES": 2},
+            across_cells: {"PAIRS_PER_ROW": 0.6, "MOST_ENTRIES": 2},
+            across_ranges: {"TILE": 3, "MOST_ENTRIES": 6},
+            totals: {"MOST_DENSE": 0, "FEW_CLASSES": 0},
             discernibility: {
                 "SPLIT_COST": 0.01,
                 "GATHER_COST": 0,

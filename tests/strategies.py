@@ -1,9 +1,11 @@
 """Small tables, formulas and coverings for tests: written by hand, or drawn by Hypothesis."""
 
+from fractions import Fraction
 from string import ascii_lowercase
 
 from hypothesis import strategies as st
 
+import rslogic as rs
 from tests import reference
 
 
@@ -40,6 +42,17 @@ def build(naive, names=None):
     from rslogic.table import DecisionTable  # Tests of the reference alone need no numpy.
 
     columns = list(names or map(attribute_name, naive.attributes))
+    if naive.comparisons or naive.direction:
+        plain = build(naive._replace(comparisons=(), direction=0), names)
+        how = dict(zip(columns, naive.comparisons, strict=False))
+        how["class"] = {1: "increasing", -1: "decreasing"}.get(naive.direction)
+        return rs.declare(
+            plain,
+            within={name: each for name, each in how.items() if isinstance(each, Fraction)},
+            increasing=[name for name, each in how.items() if each == "increasing"],
+            decreasing=[name for name, each in how.items() if each == "decreasing"],
+            alike={name: each for name, each in how.items() if callable(each)},
+        )
     if naive.decisions is None:
         return DecisionTable.from_rows(naive.rows, columns, decision=None, na=["*"])
     rows = [(*row, decision) for row, decision in zip(naive.rows, naive.decisions, strict=True)]
@@ -70,6 +83,33 @@ def tables(draw, max_rows=8, max_attributes=5, missing=True, decision=True):
     classes = rng.choice(["ny", "nym"])
     decisions = tuple(rng.choice(classes) for _ in rows) if decision else None
     return reference.Table(tuple(rows), decisions)
+
+
+@st.composite
+def declared_tables(draw, ordered, max_rows=8, max_attributes=4, alike=True):
+    """Tables of numbers, with gaps, whose columns compare in a mix of ways.
+
+    If `ordered`, the decision is, and some attributes may be.
+    """
+    rng = draw(st.randoms(use_true_random=True))
+    height, width = draw(_sizes(1, max_rows)), draw(_sizes(1, max_attributes))
+    values = rng.choice([[0, 1], [0, 1, 2, 3], [0.1, 0.4, 0.7, 1, 2], range(7)])
+    gaps, marks = rng.choice([0, 0, 0.1, 0.3]), rng.choice([["*", None], ["*"], [None]])
+    rows = tuple(
+        tuple(rng.choice(marks if rng.random() < gaps else values) for _ in range(width))
+        for _ in range(height)
+    )
+    like = {(u, v) for u in values for v in values if u == v or rng.random() < 0.3}
+    ways = [None, Fraction(3, 10), Fraction(1), Fraction(2)]
+    ways += [lambda u, v: (u, v) in like, lambda u, v: u // 2 == v // 2] * alike
+    ways += ["increasing", "decreasing"] * 4 * ordered
+    classes = range(rng.choice([2, 3, 4]))
+    return reference.Table(
+        rows,
+        tuple(rng.choice(classes) for _ in rows),
+        tuple(rng.choice(ways) for _ in range(width)),
+        rng.choice([1, 1, -1]) if ordered else 0,
+    )
 
 
 @st.composite

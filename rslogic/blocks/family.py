@@ -16,7 +16,8 @@ from rslogic.logic.lists import Lists
 from rslogic.output import notebook
 from rslogic.output.grids import Grid
 from rslogic.output.outcome import Listing, Subject, check_room
-from rslogic.table import DONT_CARE, DecisionTable
+from rslogic.table import DONT_CARE, Column, DecisionTable
+from rslogic.table.comparisons import Within
 
 AT_ONCE = 1 << 18  # rows and cells unpacked
 
@@ -28,7 +29,11 @@ class Block:
     rows: tuple[int, ...]
     """Positions from 0, ascending."""
     description: dict[str, Any] = field(hash=False)
-    """For each attribute, the value that some row of the block knows, else None."""
+    """For each attribute, the value that some row of the block knows, else None.
+
+    Where they know several, it is a tuple: the least and the greatest under `within`, and all of
+    them under `alike`.
+    """
     distribution: dict[Hashable, Fraction] = field(hash=False)
     """The share of each class that occurs in the block; empty if the table has no decision."""
 
@@ -179,6 +184,10 @@ class Blocks(Listing[Block]):
                     self.table.conditions, self._describe(chunk).T, strict=True
                 )
             ]
+            for at, column in enumerate(self.table.conditions):
+                if comparison := self.table.comparisons.get(column.name):
+                    ends_only = isinstance(comparison, Within)
+                    columns[at] = [_known(column, r, ends_only) for r in self._row_tuples(chunk)]
             for rows, shares, *cells in zip(
                 self._row_tuples(chunk), self._distributions(chunk), *columns, strict=True
             ):
@@ -198,6 +207,13 @@ class Blocks(Listing[Block]):
             block, label = divmod(key, classes)
             shares[block][target.values[label]] = share(count, sizes[block])
         return shares
+
+
+def _known(column: Column, rows: tuple[int, ...], ends_only: bool) -> Any:
+    codes = sorted({code for code in column.codes[list(rows)].tolist() if code >= 0})
+    if len(codes) < 2:
+        return column.values[codes[0]] if codes else None
+    return tuple(column.values[code] for code in ((codes[0], codes[-1]) if ends_only else codes))
 
 
 def _spans(before: Ints) -> Iterator[tuple[int, int]]:

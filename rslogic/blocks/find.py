@@ -5,13 +5,14 @@ from typing import Unpack
 
 import numpy as np
 
-from rslogic.blocks.clique_form import clique_form
+from rslogic.blocks.clique_form import CliqueForm, clique_form, row_by_row
 from rslogic.blocks.family import Blocks
+from rslogic.errors import OptionError
 from rslogic.logic.cliques.listing import independent_sets
 from rslogic.logic.engines.registry import check_engine
 from rslogic.logic.lists import Lists
 from rslogic.output.outcome import Subject, check_room
-from rslogic.relations.relation import relation_of
+from rslogic.relations.relation import check_table, ordered_attributes, relation_of
 from rslogic.runtime.run import Options, Run
 from rslogic.table import DecisionTable
 
@@ -55,16 +56,23 @@ class _Search:
 
     def __init__(self, table: DecisionTable, missing: str, run: Run) -> None:
         check_engine(run, graph=True)
+        check_table(table)
+        if ordered := ordered_attributes(table):
+            raise OptionError(
+                f"blocks have no meaning under an order, and {ordered[0]!r} is ordered"
+            )
         self.table, self.run, self.relation = table, run, relation_of(table, missing)
         self.subject = Subject("maximal consistent block", None, missing)
-        self.form = clique_form(self.relation)
+        self.form: CliqueForm | None = None
         self.members, self.sizes = bytearray(), bytearray()
 
     def batches(self) -> Iterator[Lists]:
+        self.form = clique_form(self.relation, self.run)
         for batch in independent_sets(self.form.graph, self.run):
             yield Lists(self.form.groups[batch.members], batch.starts)
 
     def no_larger(self, batch: Lists, rows: int) -> Lists:
+        assert self.form is not None
         sizes = np.add.reduceat(self.form.weights[batch.members], batch.starts[:-1])
         return batch.take(np.flatnonzero(sizes <= rows))
 
@@ -80,4 +88,5 @@ class _Search:
         sizes = np.frombuffer(self.sizes, np.int64)
         sizes = sizes[: self.run.keepable(len(sizes), _BLOCKS_A_SECOND)]
         found = Lists.of(np.frombuffer(self.members, np.int32)[: sizes.sum()], sizes)
-        return Blocks(self.table, self.relation.rows, self.form, found, self.subject, status)
+        form = self.form or row_by_row(self.relation)  # with no block found, any will do
+        return Blocks(self.table, self.relation.rows, form, found, self.subject, status)

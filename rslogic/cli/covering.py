@@ -9,6 +9,7 @@ from rslogic.cli.output import Output
 from rslogic.cli.systems import read_as_system
 from rslogic.coverings import OPERATORS, Covering
 from rslogic.coverings.system import CoveringSystem
+from rslogic.criteria.criterion import criterion_of
 from rslogic.errors import OptionError, unknown
 from rslogic.output.grids import Grid, shown
 from rslogic.reducts.reduction import Reduction
@@ -57,7 +58,9 @@ def covering(
         return output.show(_neighbourhoods(system, output.chosen.startswith("json")))
     with searching.options() as options:
         kind = "information" if system.decisions is None else None
-        reduction = Reduction(system, kind, "tolerance", where, Run.searching(**options))
+        reduction = Reduction(
+            criterion_of(system, kind, "tolerance", Run.searching(**options)), where
+        )
         region = _region(system, reduction)
         if count:
             return write_counts(reduction.count(), {"core": reduction.core} | region, output)

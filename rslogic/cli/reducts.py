@@ -5,6 +5,7 @@ from rslogic.cli.options import File, Kind, Missing, Reading, Searching
 from rslogic.cli.output import Output
 from rslogic.cli.systems import read_table_or_system
 from rslogic.cli.terminal import note
+from rslogic.criteria.criterion import criterion_of
 from rslogic.logic.answers import Counts
 from rslogic.logic.counting.tally import tally_of
 from rslogic.output.escaping import quoted
@@ -41,7 +42,7 @@ def reducts(
     output.check(file, costs)
     table = read_table_or_system(file, reading, missing, searching)
     with searching.options() as options:
-        reduction = Reduction(table, kind, missing, where, Run.searching(**options))
+        reduction = Reduction(criterion_of(table, kind, missing, Run.searching(**options)), where)
         if shortest or costs is not None:
             return _shortest(reduction, costs, count, output)
         if count:
@@ -82,7 +83,7 @@ def core(
     table = read_table_or_system(file, reading, missing, searching)
     with searching.options() as options:
         reduction = Reduction(
-            table, kind, missing, None, Run.searching("limit", "max_size", **options)
+            criterion_of(table, kind, missing, Run.searching("limit", "max_size", **options))
         )
         names = reduction.find_core()
     subject = reduction.criterion.subject

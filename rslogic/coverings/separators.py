@@ -11,6 +11,7 @@ import numpy as np
 
 from rslogic.coverings.covering import Covering
 from rslogic.errors import TooLargeError
+from rslogic.relations.layers import layers, places_in
 from rslogic.relations.relation import Separator, frozen
 
 MAX_CELLS = 100_000_000  # objects times columns, at 8 bytes each
@@ -19,35 +20,17 @@ MAX_CELLS = 100_000_000  # objects times columns, at 8 bytes each
 def separators_of(coverings: Sequence[Covering]) -> tuple[Separator, ...]:
     """The columns of coverings that all have the same `universe`."""
     size = len(coverings[0].universe)
-    layers = [(at, layer) for at, each in enumerate(coverings) for layer in _layers(each)]
-    if len(layers) * size > MAX_CELLS:
+    found = [(at, layer) for at, each in enumerate(coverings) for layer in layers(each.bits.blocks)]
+    if len(found) * size > MAX_CELLS:
         raise TooLargeError(
-            f"the coverings overlap too much: {len(layers):,} layers of disjoint blocks times "
+            f"the coverings overlap too much: {len(found):,} layers of disjoint blocks times "
             f"{size:,} objects is more than {MAX_CELLS:,}; merge blocks or leave coverings out"
         )
-    return tuple(_separator(at, layer, size) for at, layer in layers)
-
-
-def _layers(covering: Covering) -> list[list[int]]:
-    """Each block goes to the first layer in which it meets no other."""
-    layers: list[list[int]] = []
-    filled: list[int] = []
-    for block in covering.bits.blocks:
-        at = next((at for at, objects in enumerate(filled) if not objects & block), len(layers))
-        if at == len(layers):
-            layers.append([])
-            filled.append(0)
-        layers[at].append(block)
-        filled[at] |= block
-    return layers
+    return tuple(_separator(at, layer, size) for at, layer in found)
 
 
 def _separator(attribute: int, layer: list[int], size: int) -> Separator:
-    outside = len(layer)
-    codes = np.full(size, outside, np.int32)
-    for code, block in enumerate(layer):
-        octets = np.frombuffer(block.to_bytes((size + 7) // 8, "little"), np.uint8)
-        codes[np.unpackbits(octets, bitorder="little").view(np.bool_).nonzero()] = code
+    outside, codes = len(layer), places_in(layer, size)
     right = frozen(codes)
     if codes.max() < outside:
         return Separator(attribute, right, right, outside, wild=False)

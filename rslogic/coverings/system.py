@@ -8,7 +8,6 @@ from typing import Unpack
 
 import numpy as np
 
-from rslogic.arrays import Codes
 from rslogic.coverings.covering import Covering, Objects
 from rslogic.coverings.labels import GivenBlocks, StrangerError, objects_of, some
 from rslogic.coverings.separators import separators_of
@@ -17,6 +16,7 @@ from rslogic.output.phrases import counted
 from rslogic.relations.classes import class_counts
 from rslogic.relations.relation import Relation
 from rslogic.runtime.run import Effort, Run
+from rslogic.table import Column
 from rslogic.table.objects import column_from_cells
 from rslogic.table.roles import repeated
 
@@ -55,7 +55,7 @@ class CoveringSystem:
             objects = covering.universe
         self.coverings: Mapping[str, Covering] = MappingProxyType(built)
         self.objects: tuple[Hashable, ...] = objects or ()
-        self._labels = None if self.decisions is None else _labels(self.decisions)
+        self._target = None if self.decisions is None else _target(self.decisions)
 
     @property
     def attributes(self) -> tuple[str, ...]:
@@ -131,7 +131,9 @@ class CoveringSystem:
     def _relation(self) -> Relation:
         separators = separators_of(list(self.coverings.values()))
         rows = np.arange(len(self), dtype=np.int64)
-        return Relation(self.attributes, separators, rows, self._labels, None)
+        if (target := self._target) is None:
+            return Relation(self.attributes, separators, rows, None, None)
+        return Relation(self.attributes, separators, rows, target.codes, None, target.values)
 
 
 def _checked(decisions: Mapping[Hashable, Hashable]) -> Mapping[Hashable, Hashable]:
@@ -147,11 +149,12 @@ def _checked(decisions: Mapping[Hashable, Hashable]) -> Mapping[Hashable, Hashab
     return MappingProxyType(given)
 
 
-def _labels(decisions: Mapping[Hashable, Hashable]) -> Codes:
-    codes = column_from_cells("decisions", list(decisions.values())).codes
+def _target(decisions: Mapping[Hashable, Hashable]) -> Column:
+    column = column_from_cells("decisions", list(decisions.values()))
+    codes = column.codes
     if undecided := [x for x, code in zip(decisions, codes.tolist(), strict=True) if code < 0]:
         raise InputError(
             f"the decision is missing for {some(undecided)}; give each object a class, "
             "or leave it out of the blocks too"
         )
-    return codes
+    return column

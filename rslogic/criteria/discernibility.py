@@ -6,7 +6,9 @@ where the same holds again. Small cells are compared pair by pair, and what they
 choices that follow. Every pair is thus either compared or absorbed, and the formula is exact.
 """
 
+from collections import Counter
 from contextlib import suppress
+from functools import cached_property
 from math import comb, inf
 
 import numpy as np
@@ -16,7 +18,7 @@ from rslogic.criteria.known_clauses import KnownClauses, TooManyClauses
 from rslogic.logic import sets
 from rslogic.relations.cells import Cells, codes_of, first_equal
 from rslogic.relations.pairs import Demand
-from rslogic.relations.relation import Relation, Separator
+from rslogic.relations.relation import Relation, Separator, frozen
 from rslogic.runtime.run import Run
 
 # What the steps cost, in comparisons of one pair.
@@ -45,8 +47,14 @@ class Discerner:
         self.known = KnownClauses(relation, demand, run, widest)
         self.exact = False
         self._spent = 0.0
-        # An attribute with several separators cannot be split by in one step.
-        self._splitters = relation.separators if len(relation.separators) == self.variables else ()
+        self._separators = relation.separators
+        self._ranged = {each.attribute for each in relation.separators if each.high is not None}
+
+    @cached_property
+    def _splitters(self) -> list[Separator]:
+        """An order, or an attribute with several separators, cannot be split by in one step."""
+        times = Counter(each.attribute for each in self._separators)
+        return [each for each in self._separators if times[each.attribute] == 1 and each.splits]
 
     def clauses(self) -> Words:
         """Those gathered so far: all of them, if `exact`."""
@@ -64,7 +72,9 @@ class Discerner:
         """Whether one packed set hits every clause. If not, some that it misses become known."""
         chosen = next(sets.unpack(attributes, range(self.variables)))
         singles = sets.pack(([each] for each in chosen), self.variables)
-        order = [each for each in self._splitters if each.attribute in chosen]
+        order = [
+            each for each in self._splitters if each.attribute in chosen and each.agreement < 1
+        ]
         order.sort(key=lambda each: each.agreement)
         pending = [(Cells.among(self.rows), 0)]
         while pending:
@@ -74,7 +84,9 @@ class Discerner:
                 cells, large = self._mixed(cells).peel(SMALL_CELL / 4)
                 if large.number:
                     parts = large.halves() if _too_large(large) else [large]
-                    pending += [(part.refine(order[done]), done + 1) for part in parts]
+                    pending += [
+                        (part.refine(by), done + 1) for part in parts for by in order[done].splits
+                    ]
             for missed in self.known.sifted(cells, lambda: singles):
                 if len(missed):
                     self.known.add(sets.sort(missed, self.variables)[:MISSED_CLAUSES])
@@ -98,8 +110,11 @@ class Discerner:
             self.run.check()
             by = self._next_split(cells, agreed, done)
             if by is not None and self._spent <= limit:
-                self._spent += SPLIT_COST * cells.entries + STEP_COST
-                if self._collect(cells.refine(by), agreed | {by.attribute}, done, limit):
+                self._spent += (SPLIT_COST * cells.entries + STEP_COST) * len(by.splits)
+                inside = (cells.refine(each) for each in by.splits)
+                if all(
+                    self._collect(part, agreed | {by.attribute}, done, limit) for part in inside
+                ):
                     done |= {by.attribute}
                     continue
             if self._spent > allowance:
@@ -110,14 +125,15 @@ class Discerner:
 
     def _compare(self, cells: Cells, agreed: Attributes) -> None:
         self._spent += self._cost(cells)
-        self.known.add_pairs(cells, sets.pack([agreed], self.variables))
+        # A cell of a range's splits also holds pairs that the range tells apart.
+        self.known.add_pairs(cells, sets.pack([agreed - self._ranged], self.variables))
 
     def _cost(self, cells: Cells) -> float:
         return float(cells.pairs.sum() / (1 + self.known.once) + GATHER_COST * cells.entries)
 
     def _mixed(self, cells: Cells) -> Cells:
         """Without the cells of one label, if rows with one label never need a clause."""
-        if not len(self.demand.exempt) or not cells.number:
+        if not self.demand.spares_equal_labels or not cells.number:
             return cells
         ends = [
             self.demand.labels[side.rows[at]]
@@ -142,10 +158,11 @@ class Discerner:
             return None
         best = max(free, key=lambda each: votes[each.attribute] * (1 - each.agreement))
         pairs = cost - GATHER_COST * cells.entries
-        overhead = (SPLIT_COST + GATHER_COST) * cells.entries + STEP_COST
+        overhead, ways = (SPLIT_COST + GATHER_COST) * cells.entries + STEP_COST, len(best.splits)
         # Each branch forbids the ones before it, so d levels make this many, not branches ** d.
         hope = min(
-            comb(branches + d - 1, d) * (overhead + pairs * best.agreement**d) for d in range(1, 16)
+            comb(branches + d - 1, d) * (overhead * ways**d + pairs * best.agreement**d)
+            for d in range(1, 16)
         )
         return best if hope < cost else None
 
@@ -154,6 +171,10 @@ class Discerner:
         known, to_widest = self.clauses(), self.known.widest + 1 - len(done)
         rests = known[~(known & sets.pack([agreed], self.variables)).any(axis=1)]
         rests &= ~sets.pack([done], self.variables)
+        if len(self._splitters) < self.variables:
+            others = ~sets.pack([[each.attribute for each in self._splitters]], self.variables)
+            if len(rests) and not len(rests := rests[~(rests & others).any(axis=1)]):
+                return 0, np.zeros(self.variables, np.int64)
         sizes = sets.sizes(rests)
         if not len(rests) or sizes.min() >= to_widest:
             # With no clause to go by, hope for a small one: the first split will tell.
@@ -170,7 +191,10 @@ def _too_large(cells: Cells) -> bool:
 
 def _distinct_by_label(relation: Relation, demand: Demand) -> Ints:
     """One of each group of equal rows, sorted by label."""
-    labels, classes = demand.labels, int(demand.labels.max()) + 1
+    labels = demand.labels
+    if labels.max() > len(labels):
+        labels = frozen(np.unique(labels, return_inverse=True)[1])
+    classes = int(labels.max()) + 1
     first = first_equal(len(relation), [*codes_of(relation.separators), (labels, classes)])
     rows = np.flatnonzero(first == np.arange(len(relation)))
     return rows[np.argsort(labels[rows].astype(np.min_scalar_type(classes)), kind="stable")]

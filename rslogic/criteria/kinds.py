@@ -6,18 +6,29 @@ from typing import NamedTuple
 import numpy as np
 
 from rslogic.arrays import Bools, Codes
-from rslogic.relations.classes import ClassCounts
-from rslogic.relations.pairs import Demand
+from rslogic.relations.classes import ClassCounts, GradedCounts
+from rslogic.relations.pairs import TOP_GRADE, Demand
 from rslogic.relations.relation import frozen
 
 Lazy = Callable[[], ClassCounts]
+Demander = Callable[[Codes, Lazy], Demand]
 
 
 class Kind(NamedTuple):
-    demand: Callable[[Codes, Lazy], Demand]
+    """All that the rest of the library knows of a kind."""
+
+    demand: Demander
     """From the decisions and the counts under all attributes: the pairs that must stay apart."""
     keeps: Callable[[Codes, ClassCounts, ClassCounts], Bools]
     """From the same and the counts under a subset: the rows for which nothing is lost."""
+    graded: Demander | None = None
+    """The demand under an ordered decision, if the kind has a meaning there."""
+    weaker: tuple[str, ...] = ()
+    """The kinds that are kept whenever this one is."""
+    needs_decision: bool = True
+    filter: Demander | None = None
+    """For a kind that is sure to be monotone only on a partition or a consistent table: the pairs
+    that must stay apart elsewhere, though that is not enough."""
 
 
 def different_labels(labels: Codes, among: Bools | None = None) -> Demand:
@@ -63,17 +74,49 @@ def different_distributions(decisions: Codes, full: Lazy) -> Demand:
     return different_labels(numbers[counts.groups])
 
 
+def worse_in_positive_region(grades: Codes, full: Lazy) -> Demand:
+    """The pairs with d(y) < d(x), of which x or y is in the positive region."""
+    certain = full().variety == 1
+    return Demand.graded(
+        (grades, np.where(certain, grades, TOP_GRADE)), (np.where(certain, grades, 0), grades)
+    )
+
+
+def outside_grade_bounds(grades: Codes, full: Lazy) -> Demand:
+    """The pairs with d(y) < l(x), or u(y) < d(x)."""
+    counts = full()
+    assert isinstance(counts, GradedCounts)
+    return Demand.graded((grades, counts.highest), (counts.lowest, grades))
+
+
 KINDS = {
-    "information": Kind(all_pairs, lambda _, full, part: part.sizes == full.sizes),
     "positive": Kind(
-        from_positive_region, lambda _, full, part: (part.variety == 1) == (full.variety == 1)
+        from_positive_region,
+        lambda _, full, part: (part.variety == 1) == (full.variety == 1),
+        graded=worse_in_positive_region,
     ),
     "generalized": Kind(
-        outside_generalized_decision, lambda _, full, part: part.variety == full.variety
+        outside_generalized_decision,
+        lambda _, full, part: part.variety == full.variety,
+        graded=outside_grade_bounds,
+        weaker=("positive",),
     ),
     "metric": Kind(
         different_decisions,
-        lambda own, full, part: part.sizes - part.count_of(own) == full.sizes - full.count_of(own),
+        lambda own, full, part: part.conflicts(own) == full.conflicts(own),
+        graded=lambda grades, _: Demand.graded([grades], [grades]),
+        weaker=("positive", "generalized"),
     ),
-    "distribution": Kind(different_distributions, lambda _, full, part: full.same_shares(part)),
+    "distribution": Kind(
+        different_distributions,
+        lambda _, full, part: full.same_shares(part),
+        weaker=("positive", "generalized"),
+        filter=outside_generalized_decision,
+    ),
+    "information": Kind(
+        all_pairs,
+        lambda _, full, part: part.sizes == full.sizes,
+        graded=all_pairs,
+        needs_decision=False,
+    ),
 }

@@ -1,8 +1,10 @@
 """Turning a table's numeric attributes into intervals, by a heuristic or with the fewest cuts."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Unpack
 
+from rslogic.criteria.criterion import criterion_of
 from rslogic.cuts import METHODS
 from rslogic.cuts.fewest import cut_table
 from rslogic.errors import OutOfTimeError, check_choice, whole_number
@@ -55,15 +57,14 @@ def _fewest_cuts(table: DecisionTable, attributes: Iterable[str], missing: str, 
     """A smallest set of cuts that keeps apart all rows of different classes that are apart now."""
     names = [table.attributes[at] for at in table.positions(attributes)]
     binary, meanings = cut_table(table, names)
-    reduction = Reduction(
-        binary, "metric" if table.target is not None else "information", missing, None, run
-    )
-    reduction.criterion.given = range(len(meanings), len(binary.attributes))
+    kind = "metric" if table.target is not None else "information"
+    given = range(len(meanings), len(binary.attributes))
+    reduction = Reduction(replace(criterion_of(binary, kind, missing, run), given=given))
     found = reduction.shortest(None)
     if found.status == "interrupted":
         raise KeyboardInterrupt
     if not found.optimal:
-        needed = max(0, (found.lower_bound or 0) - len(reduction.criterion.given))
+        needed = max(0, (found.lower_bound or 0) - len(given))
         raise OutOfTimeError(
             f"out of time while seeking the fewest cuts, which are {needed} or more; allow a "
             "longer timeout, or use the method 'discernibility'"

@@ -7,10 +7,10 @@ from typing import Unpack
 
 from numba.core import event
 
-from rslogic.criteria.criterion import Criterion, Table
-from rslogic.errors import OptionError, OutOfTimeError
+from rslogic.criteria.criterion import Table, criterion_of
+from rslogic.errors import OptionError, OutOfTimeError, check_choice
 from rslogic.heuristics.comparison import Comparison, Trial
-from rslogic.heuristics.methods import METHODS, check_method, greedy_reduct
+from rslogic.heuristics.methods import METHODS, greedy_reduct, objection
 from rslogic.heuristics.optima import Names, Optima
 from rslogic.measures import measure
 from rslogic.output.outcome import Subject
@@ -18,9 +18,6 @@ from rslogic.reducts.shortest import shortest_reducts
 from rslogic.reducts.verify import Verdict, verify_reduct
 from rslogic.runtime.run import Effort, Run
 from rslogic.table import DecisionTable
-
-FOR_TABLES = tuple(name for name in METHODS if not name.startswith("fc-"))
-FOR_SYSTEMS = ("fc-reduct", "fc-exact", "posbar", "johnson")
 
 
 def compare_heuristics(
@@ -41,8 +38,8 @@ def compare_heuristics(
     contest = _Contest(table, methods, kind, missing, effort)
     trials, optima = contest.trials, contest.optima
     try:
-        # Johnson goes last, as it alone needs the whole formula.
-        for trial in sorted(trials, key=lambda each: each.method == "johnson"):
+        # A method for any kind goes last, as it needs the whole formula.
+        for trial in sorted(trials, key=lambda each: METHODS[each.method].kind is None):
             with suppress(OutOfTimeError):
                 contest.run(trial, last_pass)
         for done, each_kind in enumerate(optima, 1):
@@ -59,11 +56,11 @@ def compare_heuristics(
     return Comparison(trials, dict(optima), subject, status)
 
 
-def _chosen(table: Table, decided: bool, methods: Iterable[str] | None) -> Iterable[str]:
+def _chosen(table: Table, methods: Iterable[str] | None) -> Iterable[str]:
     if methods is None:
-        if not decided:
-            return ["johnson"]
-        return FOR_TABLES if isinstance(table, DecisionTable) else FOR_SYSTEMS
+        sort = "table" if isinstance(table, DecisionTable) else "system"
+        usual = (name for name, each in METHODS.items() if sort in each.usual_for)
+        return [name for name in usual if not objection(table, name)]
     if chosen := dict.fromkeys([methods] if isinstance(methods, str) else methods):
         return chosen
     raise OptionError(f"name at least one method of {', '.join(METHODS)}")
@@ -79,18 +76,20 @@ class _Contest:
         effort: Effort,
     ) -> None:
         self.table, self.missing, self.overall = table, missing, Run(**effort)
-        self.aim = Criterion(table, kind, missing, self.overall)
-        self.trials = []
-        for method in _chosen(table, self.aim.relation.decisions is not None, methods):
-            check_method(table, method)
-            self.trials.append(Trial(method, kind or METHODS[method].kind or self.aim.kind))
+        self.aim = criterion_of(table, kind, missing, self.overall)
+        self.kind, self.trials = str(self.aim.subject.kind), []
+        for method in _chosen(table, methods):
+            check_choice("method", method, METHODS)
+            if why := objection(table, method):
+                raise OptionError(why)
+            self.trials.append(Trial(method, kind or METHODS[method].kind or self.kind))
         self.optima = Optima(trial.kind for trial in self.trials)
 
     def run(self, trial: Trial, last_pass: bool) -> None:
         table, missing = self.table, self.missing
         with self.overall.whole():
             _ = self.aim.full  # a process's first count is slow, and that is no heuristic's fault
-            kind = METHODS[trial.method].kind or (self.aim.kind if self.aim.monotone else None)
+            kind = METHODS[trial.method].kind or (self.kind if self.aim.monotone else None)
         # numba holds this lock while it compiles a kernel, and while it loads one from its cache.
         loading, effort = list[float](), self.overall.share(0.5)
         with event.install_timer("numba:compiler_lock", loading.append):

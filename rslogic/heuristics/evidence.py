@@ -10,7 +10,7 @@ import numpy as np
 from rslogic.criteria.criterion import Criterion, Table
 from rslogic.heuristics.loops import Move, suffices
 from rslogic.logic.dropping import spare
-from rslogic.relations.relation import relation_of
+from rslogic.relations.relation import check_table, relation_of
 from rslogic.table import DecisionTable
 
 
@@ -24,6 +24,7 @@ class MassFunction:
 
 def mass_functions(table: DecisionTable, *, missing: str = "tolerance") -> dict[str, MassFunction]:
     """The mass function of each attribute, in column order."""
+    check_table(table)
     rows = relation_of(table, missing).rows
     found = {}
     for column in table.conditions:

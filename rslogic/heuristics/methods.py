@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, Unpack
 
 from rslogic import measures
-from rslogic.criteria.criterion import Criterion, System, Table
+from rslogic.criteria.criterion import Criterion, Table, criterion_of
+from rslogic.criteria.kinds import KINDS
 from rslogic.errors import OptionError, check_choice
 from rslogic.heuristics.evidence import by_evidence
 from rslogic.heuristics.fc_reduct import fc_reduct
@@ -14,6 +15,7 @@ from rslogic.heuristics.scores import ClauseScore, RowScore, Sum, same_decisions
 from rslogic.output import notebook
 from rslogic.output.grids import shown
 from rslogic.output.outcome import Outcome, Subject
+from rslogic.relations.relation import relation_of
 from rslogic.runtime.run import Effort, Run
 from rslogic.table import DecisionTable
 
@@ -25,14 +27,18 @@ class Method(NamedTuple):
     """The truth value asks for the last pass."""
     from_all: bool = False
     """Whether it starts from all attributes, rather than from none."""
+    usual_for: tuple[str, ...] = ("table",)
+    """Whether a comparison takes it unasked, for a "table" or a "system"."""
+    needs_cells: bool = False
+    takes_orders: bool = True
 
 
-def _by_rows(kind: str, total: Sum) -> Method:
+def _by_rows(kind: str, total: Sum, *more: str) -> Method:
     def moves(_: Table, criterion: Criterion, last_pass: bool) -> Iterator[Move]:
         score, attributes = RowScore(criterion, total), len(criterion.names)
         return greedy(score, attributes, criterion.run, last_pass, criterion.monotone)
 
-    return Method(kind, moves)
+    return Method(kind, moves, usual_for=("table", *more))
 
 
 def _johnson(_: Table, criterion: Criterion, last_pass: bool) -> Iterator[Move]:
@@ -40,25 +46,36 @@ def _johnson(_: Table, criterion: Criterion, last_pass: bool) -> Iterator[Move]:
 
 
 def _evidence(stop: bool) -> Method:
-    return Method("generalized", lambda table, aim, _: by_evidence(table, aim, stop), from_all=True)
+    return Method(
+        "generalized",
+        lambda table, aim, _: by_evidence(table, aim, stop),
+        from_all=True,
+        needs_cells=True,
+    )
 
 
 def _fc_reduct(exact: bool) -> Method:
-    return Method("positive", lambda _, aim, __: fc_reduct(aim, exact), from_all=True)
+    return Method(
+        "positive",
+        lambda _, aim, __: fc_reduct(aim, exact),
+        from_all=True,
+        usual_for=("system",),
+        takes_orders=exact,
+    )
 
 
 METHODS = {
+    "fc-reduct": _fc_reduct(exact=False),
+    "fc-exact": _fc_reduct(exact=True),
     "eiqbar": _by_rows("generalized", lambda rows, _: measures.extended_information(rows)),
     "relation": _by_rows("generalized", lambda rows, _: measures.relation_function(rows)),
     "mbar": _by_rows("metric", lambda rows, _: measures.metric(rows)),
-    "posbar": _by_rows("positive", lambda rows, _: measures.dependency(rows)),
+    "posbar": _by_rows("positive", lambda rows, _: measures.dependency(rows), "system"),
     "gdbar": _by_rows("generalized", same_decisions),
     "dfbar": _by_rows("distribution", same_distributions),
-    "johnson": Method(None, _johnson),
+    "johnson": Method(None, _johnson, usual_for=("table", "system")),
     "evidence": _evidence(stop=True),
     "evidence-full": _evidence(stop=False),
-    "fc-reduct": _fc_reduct(exact=False),
-    "fc-exact": _fc_reduct(exact=True),
 }
 
 
@@ -102,11 +119,13 @@ def greedy_reduct(
     Only `johnson` can aim at any `kind`. Without the last pass, nothing that was added is dropped
     again. An unfinished set would mislead, so running out of time raises `OutOfTimeError`.
     """
-    check_method(table, method)
+    check_choice("method", method, METHODS)
     run, own = Run(**effort), METHODS[method].kind
     if own is not None and kind not in (None, own):
         raise OptionError(f"{method} aims at {own} reducts, not {kind!r}; johnson takes any kind")
-    criterion = Criterion(table, own or kind, missing, run)
+    if why := objection(table, method):
+        raise OptionError(why)
+    criterion = criterion_of(table, own or kind, missing, run)
     with run.whole():
         moves = list(METHODS[method].moves(table, criterion, last_pass))
     names = criterion.names
@@ -117,9 +136,17 @@ def greedy_reduct(
     return Selection(method, tuple(names[at] for at in sorted(held)), steps, criterion.subject)
 
 
-def check_method(table: Table, method: str) -> None:
-    check_choice("method", method, METHODS)
-    if METHODS[method].kind and isinstance(table, DecisionTable) and table.decision is None:
-        raise OptionError(f"{method} needs a decision, and the table has none; johnson does not")
-    if method.startswith("evidence") and isinstance(table, System):
-        raise OptionError(f"{method} goes by missing cells, which only a table has; try fc-reduct")
+def objection(table: Table, method: str) -> str | None:
+    """Why a method does not suit a table, if it does not."""
+    about = METHODS[method]
+    if not isinstance(table, DecisionTable):
+        if about.needs_cells:
+            return f"{method} goes by missing cells, which only a table has; try fc-reduct"
+        decided, graded = relation_of(table).decisions is not None, False
+    else:
+        decided, graded = table.decision is not None, table.decision in table.comparisons
+    if about.kind and not decided:
+        return f"{method} needs a decision, and the table has none; johnson does not"
+    if about.kind and graded and not (about.takes_orders and KINDS[about.kind].graded):
+        return f"{method} has no meaning under an order; choose another method"
+    return None

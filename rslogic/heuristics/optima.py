@@ -7,17 +7,10 @@ stronger kinds, and a sufficient set to the weaker; on a consistent table one se
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from rslogic.criteria.kinds import KINDS
 from rslogic.output.grids import shown
 
 Names = tuple[str, ...]
-
-WEAKER = {
-    "positive": (),
-    "generalized": ("positive",),
-    "metric": ("positive", "generalized"),
-    "distribution": ("positive", "generalized"),
-    "information": (),
-}
 
 
 class Optimum(NamedTuple):
@@ -48,15 +41,15 @@ class Optima(dict[str, Optimum]):
     """By kind, the weakest first."""
 
     def __init__(self, kinds: Iterable[str]) -> None:
-        wanted = set(kinds)
-        super().__init__((kind, Optimum()) for kind in WEAKER if kind in wanted)
+        wanted = sorted(filter(set(kinds).__contains__, KINDS), key=lambda k: len(KINDS[k].weaker))
+        super().__init__(dict.fromkeys(wanted, Optimum()))
 
     def note_sufficient(self, kind: str, attributes: Names) -> None:
         for other, optimum in self.items():
-            if other in (kind, *WEAKER[kind]) and optimum.beaten_by(attributes):
+            if other in (kind, *KINDS[kind].weaker) and optimum.beaten_by(attributes):
                 self[other] = optimum._replace(best=attributes)
 
     def note_bound(self, kind: str, bound: int) -> None:
         for other, optimum in self.items():
-            if kind in (other, *WEAKER[other]) and bound > optimum.lower_bound:
+            if kind in (other, *KINDS[other].weaker) and bound > optimum.lower_bound:
                 self[other] = optimum._replace(lower_bound=bound)

@@ -2,29 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from rslogic.arrays import Bools, Ints
 from rslogic.criteria.criterion import Criterion
-from rslogic.criteria.kinds import KINDS
 from rslogic.heuristics.loops import Value, suffices
 from rslogic.logic import sets
-from rslogic.measures import Rows
+from rslogic.measures import Seen
 from rslogic.relations.cells import codes_of, first_equal
 from rslogic.relations.classes import ClassCounts, counts_under
 from rslogic.relations.relation import Relation, Separator, frozen
 
-Sum = Callable[[Rows, ClassCounts], Value]
+Sum = Callable[[Seen, ClassCounts], Value]
 """From some rows, and their counts under all attributes."""
 
 
-def same_decisions(rows: Rows, full: ClassCounts) -> int:
+def same_decisions(rows: Seen, full: ClassCounts) -> int:
     return int(np.count_nonzero(rows.counts.variety == full.variety))
 
 
-def same_distributions(rows: Rows, full: ClassCounts) -> int:
+def same_distributions(rows: Seen, full: ClassCounts) -> int:
     return int(np.count_nonzero(full.same_shares(rows.counts)))
 
 
@@ -75,7 +73,7 @@ class RowScore:
         return counts_under(self.relation, separators, self.criterion.run, of=asked)
 
     def _sum(self, counts: ClassCounts) -> Value:
-        return self.total(Rows(counts, self.decisions, self.class_sizes), self.full)
+        return self.total(Seen(counts, self.decisions, self.class_sizes), self.full)
 
     def _settle(self) -> None:
         separators = self._separators(self.chosen)
@@ -88,32 +86,18 @@ class RowScore:
         self.full = self.full.of(still)
         self.settled = self.value - self._sum(counts.of(still))
         # Rows that differ in a column without gaps are apart for good.
-        block = first_equal(len(self.relation), codes_of(s for s in separators if not s.wild))
+        block = first_equal(len(self.relation), codes_of(s for s in separators if s.is_partition))
         in_use = np.zeros(len(self.relation), np.bool_)
         in_use[block[self.open]] = True
         rows = np.flatnonzero(in_use[block])
         if 8 * len(rows) <= 7 * len(self.relation):
             self.open = rows.searchsorted(self.open)
-            self._look_at(_among(self.relation, rows))
+            self._look_at(self.relation.take(rows))
 
     def _is_settled(self, counts: ClassCounts) -> Bools:
-        if self.criterion.kind == "distribution":  # shares that are right can go wrong again
+        if self.criterion.kind.filter:  # what is right now can go wrong again
             return np.asarray((counts.variety == 1) | (counts.sizes == self.full.sizes))
-        return KINDS[self.criterion.kind].keeps(self.decisions, self.full, counts)
-
-
-def _among(relation: Relation, rows: Ints) -> Relation:
-    def cut(each: Separator) -> Separator:
-        left = frozen(each.left[rows])
-        right = left if each.right is each.left else frozen(each.right[rows])
-        return replace(each, left=left, right=right)
-
-    return replace(
-        relation,
-        separators=tuple(map(cut, relation.separators)),
-        rows=relation.rows[rows],
-        decisions=frozen(relation.labels[rows]),
-    )
+        return self.criterion.kind.keeps(self.decisions, self.full, counts)
 
 
 class ClauseScore:

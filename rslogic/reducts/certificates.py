@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 from typing import Unpack
 
-from rslogic.criteria.criterion import Criterion, Table
+from rslogic.criteria.criterion import Criterion, Table, criterion_of
 from rslogic.errors import OptionError
 from rslogic.files.writing import PathLike, replacing
 from rslogic.logic import dimacs, sets
@@ -19,7 +19,8 @@ from rslogic.logic.cnf import Cnf
 from rslogic.logic.dropping import shrink
 from rslogic.logic.engines import sat
 from rslogic.output.grids import Grid
-from rslogic.reducts.verify import row_label, shown_row
+from rslogic.reducts.verify import shown_row
+from rslogic.relations.relation import row_labels
 from rslogic.runtime.run import Effort, Run
 
 _EXPLANATION = """\
@@ -49,7 +50,7 @@ def certify_shortest(
 
     If one has, nothing is written and it is returned.
     """
-    criterion = Criterion(table, kind, missing, Run(**effort))
+    criterion = criterion_of(table, kind, missing, Run(**effort))
     variables = len(criterion.names)
     opposite = sat.at_most(min(size - 1, variables), range(1, variables + 1), count(variables + 1))
     words = f"no reduct has fewer than {size} attributes.", f"fewer than {size} attributes are true"
@@ -69,7 +70,7 @@ def certify_complete(
 
     If there is another, nothing is written and it is returned.
     """
-    criterion = Criterion(table, kind, missing, Run(**effort))
+    criterion = criterion_of(table, kind, missing, Run(**effort))
     opposite = [[-at - 1 for at in table.positions(each)] for each in reducts]
     claim = f"every reduct holds one of {len(opposite):,} listed sets, so there is no other."
     words = "of each listed set, some attribute is false"
@@ -140,5 +141,5 @@ def _pairs(table: Table, criterion: Criterion, cnf: Cnf) -> Iterator[tuple[objec
             )
             assert pair is not None
             pair_of[clause.tobytes()] = pair
-        rows = (row_label(table, relation.rows[each]) for each in pair_of[clause.tobytes()])
+        rows = row_labels(table, relation.rows[list(pair_of[clause.tobytes()])].tolist())
         yield number, *(shown_row(table, each) for each in rows), names

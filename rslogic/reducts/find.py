@@ -2,7 +2,7 @@
 
 from typing import Any, Unpack
 
-from rslogic.criteria.criterion import Table
+from rslogic.criteria.criterion import Table, criterion_of
 from rslogic.logic.answers import Counts, Implicants, Names, Stream
 from rslogic.reducts.reduction import Reduction
 from rslogic.runtime.run import Options, Run
@@ -21,7 +21,7 @@ def find_reducts(
     A reduct is a set of attributes that keeps what all of them keep, while no proper subset does.
     `where` is a Boolean formula over attributes, as text or from sympy, that each must satisfy.
     """
-    return Reduction(table, kind, missing, where, Run.searching(**options)).collect()
+    return Reduction(criterion_of(table, kind, missing, Run.searching(**options)), where).collect()
 
 
 def iter_reducts(
@@ -33,7 +33,7 @@ def iter_reducts(
     **options: Unpack[Options],
 ) -> Stream:
     """The reducts as a stream, in constant memory and any order."""
-    return Reduction(table, kind, missing, where, Run.searching(**options)).stream()
+    return Reduction(criterion_of(table, kind, missing, Run.searching(**options)), where).stream()
 
 
 def count_reducts(
@@ -45,7 +45,7 @@ def count_reducts(
     **options: Unpack[Options],
 ) -> Counts:
     """How many reducts there are: in all, by size and by attribute, without listing them."""
-    return Reduction(table, kind, missing, where, Run.searching(**options)).count()
+    return Reduction(criterion_of(table, kind, missing, Run.searching(**options)), where).count()
 
 
 def find_core(
@@ -56,5 +56,5 @@ def find_core(
     A partial core would mislead, so running out of time raises `OutOfTimeError`.
     """
     return Reduction(
-        table, kind, missing, None, Run.searching("limit", "max_size", **options)
+        criterion_of(table, kind, missing, Run.searching("limit", "max_size", **options))
     ).find_core()

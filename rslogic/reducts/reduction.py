@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from rslogic.arrays import Words
-from rslogic.criteria.criterion import Criterion, Table
+from rslogic.criteria.criterion import Criterion
 from rslogic.logic import sets
 from rslogic.logic.answers import Counts, Implicants, Names, Stream
 from rslogic.logic.cnf import Cnf
@@ -19,16 +19,14 @@ from rslogic.logic.shortest.optimum import Family, Optimiser, Primes, Shortest
 from rslogic.logic.where.parsing import as_text, read_constraint
 from rslogic.reducts.by_size import ReductsBySize
 from rslogic.reducts.lazy import LazyReducts
-from rslogic.runtime.run import Run
 
 
 class Reduction:
     """`core` is None until a search has shown it."""
 
-    def __init__(self, table: Table, kind: str | None, missing: str, where: Any, run: Run) -> None:
+    def __init__(self, criterion: Criterion, where: Any = None) -> None:
+        self.criterion, self.names, self.run = criterion, criterion.names, (run := criterion.run)
         check_engine(run)
-        self.criterion = Criterion(table, kind, missing, run)
-        self.names, self.run = self.criterion.names, run
         self.where = read_constraint(where, self.names)
         self.subject = self.criterion.subject.narrowed(max_size=run.max_size, where=as_text(where))
         self.core: Names | None = None

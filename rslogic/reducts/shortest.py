@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, Unpack
 
-from rslogic.criteria.criterion import Table
+from rslogic.criteria.criterion import Table, criterion_of
 from rslogic.logic.shortest.optimum import Shortest
 from rslogic.reducts.reduction import Reduction
 from rslogic.runtime.run import Options, Run
@@ -24,4 +24,6 @@ def shortest_reducts(
     `limit=1` the search ends at the first reduct proven best. On a time-out the result has the best
     found, its `cost`, and a proven `lower_bound`.
     """
-    return Reduction(table, kind, missing, where, Run.searching(**options)).shortest(costs)
+    return Reduction(criterion_of(table, kind, missing, Run.searching(**options)), where).shortest(
+        costs
+    )

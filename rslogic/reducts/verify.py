@@ -4,9 +4,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Unpack
 
-import numpy as np
-
-from rslogic.criteria.criterion import Table
+from rslogic.criteria.criterion import Table, criterion_of
 from rslogic.errors import OptionError
 from rslogic.logic import sets
 from rslogic.logic.answers import Names
@@ -17,6 +15,7 @@ from rslogic.output import notebook
 from rslogic.output.outcome import Outcome, Subject
 from rslogic.reducts.by_size import ReductsBySize
 from rslogic.reducts.reduction import Reduction
+from rslogic.relations.relation import row_labels
 from rslogic.runtime.run import Options, Run
 from rslogic.table import DecisionTable
 
@@ -95,7 +94,7 @@ def verify_reducts(
 ) -> list[Verdict]:
     """Judge several sets, sharing the work and the time-out."""
     run = Run.searching("limit", "max_size", **options)
-    judge = _Judge(table, Reduction(table, kind, missing, None, run))
+    judge = _Judge(table, Reduction(criterion_of(table, kind, missing, run)))
     chosen = [judge.positions(attributes) for attributes in family]
     verdicts = [Verdict(judge.named(each), judge.criterion.subject) for each in chosen]
     judged = 0
@@ -173,15 +172,10 @@ class _Judge:
         pair = self.criterion.conflict(positions, told_by)
         if pair is None:
             return None
-        x, y = (row_label(self.table, self.criterion.relation.rows[each]) for each in pair)
+        x, y = row_labels(self.table, self.criterion.relation.rows[list(pair)].tolist())
         return x, y
 
 
-def row_label(table: Table, row: int | np.integer) -> Hashable:
-    """How users know a row: by its position, or as an object of a system."""
-    return int(row) if isinstance(table, DecisionTable) else table.objects[int(row)]
-
-
 def shown_row(table: Table, label: Hashable) -> Hashable:
-    """The same for people, who count a table's rows from 1."""
+    """A row for people, who count a table's rows from 1."""
     return label + 1 if isinstance(table, DecisionTable) and isinstance(label, int) else label

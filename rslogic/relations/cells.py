@@ -80,8 +80,8 @@ class Cells(NamedTuple):
         return self.select(first), self.select(~first)
 
     def refine(self, by: Separator) -> "Cells":
-        """Keep the pairs that the column does not tell apart."""
-        classes = self.right is self.left and by.left is by.right and not by.wild
+        """Keep the pairs that a column of equality does not tell apart."""
+        classes = self.right is self.left and by.is_partition
         left = _room(self.left, by.wild)
         right = left if classes else _room(self.right, by.wild)
         scratch = np.empty((3, max(len(self.left.rows), len(self.right.rows)) + 1), np.int32)

@@ -4,25 +4,19 @@ Regions, generalized decisions, measures and the test of a reduct all follow fro
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rslogic.arrays import Bools, Codes, Ints, Words
-from rslogic.compiled import NONE, ONE, kernel, lowest
-from rslogic.compiled import lanes as v
-from rslogic.compiled.lanes import LANES
-from rslogic.relations.cells import Cells, Rows, Side, codes_of, first_equal
-from rslogic.relations.pairs import TILE, Stretch, fill_tile, new_tile, separating, stretches
-from rslogic.relations.planes import Planes, as_mask, planes_of, separations
+from rslogic.arrays import Bools, Codes, Ints
+from rslogic.relations.across_cells import across_cells
+from rslogic.relations.across_ranges import across_ranges
+from rslogic.relations.cells import codes_of, first_equal
+from rslogic.relations.planes import as_mask, separations
 from rslogic.relations.relation import Relation, Separator, frozen
 from rslogic.runtime.run import Run
-
-PAIRS_PER_ROW = 64  # a cell with fewer is not worth splitting
-MOST_ENTRIES = 1 << 22  # rows in cells, and counts, held at once
-_PAIRS_AT_ONCE = 1 << 24
 
 
 @dataclass(frozen=True)
@@ -47,14 +41,35 @@ class ClassCounts:
 
     def of(self, rows: NDArray[np.integer]) -> "ClassCounts":
         """The counts of some rows only."""
-        return ClassCounts(frozen(self.groups[rows]), self.starts, self.labels, self.counts)
+        return replace(self, groups=frozen(self.groups[rows]))
+
+    def allows(self, label: int) -> Bools:
+        """For each row, whether the label is in gd(x)."""
+        return self.count_of(label) > 0
+
+    def allowed_weight(self, weights: Ints) -> Ints:
+        """For each row, the sum of the labels' weights over gd(x)."""
+        return np.add.reduceat(weights[self.labels], self.starts[:-1])[self.groups]
+
+    def rows_allowing(self, classes: int) -> Ints:
+        """For each label, how many rows have it in gd(x)."""
+        members = np.bincount(self.groups, minlength=len(self.starts) - 1)
+        weights = np.repeat(members, np.diff(self.starts))
+        return np.bincount(self.labels, weights, classes).astype(np.int64)
+
+    def conflicts(self, own: Codes) -> Ints:
+        """For each row, how many of S(x) contradict its own label."""
+        return self.sizes - self.count_of(own)
 
     def count_of(self, labels: Codes | int) -> Ints:
         """For each row, how many of S(x) have the given label: one for all, or one a row."""
         bound = int(max(self.labels.max(), np.max(labels))) + 1
+        wanted = self.groups.astype(np.int64) * bound + labels
+        return _look_up(self._keys(bound), self.counts, wanted, (len(self.starts) - 1) * bound)
+
+    def _keys(self, bound: int) -> Ints:
         owners = np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
-        keys, wanted = owners * bound + self.labels, self.groups.astype(np.int64) * bound + labels
-        return _look_up(keys, self.counts, wanted, (len(self.starts) - 1) * bound)
+        return np.asarray(owners * bound + self.labels)
 
     def same_shares(self, wider: "ClassCounts") -> Bools:
         """For each row, whether mu(x) is the same in the counts of a subset of the attributes."""
@@ -70,6 +85,47 @@ class ClassCounts:
         return np.asarray(same)
 
 
+@dataclass(frozen=True)
+class GradedCounts(ClassCounts):
+    """Under an ordered decision, gd(x) is the classes from l(x), the worst in S(x), up to u(x),
+    the best among the rows that tolerate x."""
+
+    best: Codes
+    """u, by group."""
+
+    @cached_property
+    def lowest(self) -> Codes:
+        """l(x) for each row."""
+        return self.labels[self.starts[:-1]][self.groups]
+
+    @cached_property
+    def highest(self) -> Codes:
+        """u(x) for each row."""
+        return self.best[self.groups]
+
+    @cached_property
+    def variety(self) -> Ints:
+        return (self.highest - self.lowest + 1).astype(np.int64)
+
+    def allows(self, label: int) -> Bools:
+        return (self.lowest <= label) & (label <= self.highest)
+
+    def allowed_weight(self, weights: Ints) -> Ints:
+        below = np.cumsum(np.append(0, weights))
+        return np.asarray(below[self.highest + 1] - below[self.lowest])
+
+    def rows_allowing(self, classes: int) -> Ints:
+        opened = np.bincount(self.lowest, minlength=classes + 1)
+        return np.cumsum(opened - np.bincount(self.highest + 1, minlength=classes + 1))[:-1]
+
+    def conflicts(self, own: Codes) -> Ints:
+        """Only a worse class among the rows that are at least as good is a contradiction."""
+        bound = int(max(self.labels.max(), own.max())) + 1
+        ends = self._keys(bound).searchsorted(self.groups.astype(np.int64) * bound + own)
+        before = np.cumsum(np.append(0, self.counts))
+        return np.asarray(before[ends] - before[self.starts[self.groups]])
+
+
 def class_counts(
     relation: Relation,
     attributes: Iterable[int] | None,
@@ -79,7 +135,8 @@ def class_counts(
 ) -> ClassCounts:
     """The counts under some attributes (None for all), by decision or by other `labels`.
 
-    With `of`, only those rows are asked about, and they are the rows of the result.
+    With `of`, only those rows are asked about, and they are the rows of the result. By an ordered
+    decision, the result is `GradedCounts`.
     """
     return counts_under(relation, relation.separators_of(attributes), run, labels, of)
 
@@ -93,6 +150,7 @@ def counts_under(
 ) -> ClassCounts:
     """The same from the attributes' separators, for a caller that has them at hand."""
     run.check()
+    graded = relation.graded and labels is None
     labels = relation.labels if labels is None else frozen(labels)
     classes = int(labels.max()) + 1
     first = first_equal(len(relation), codes_of(separators))
@@ -102,19 +160,29 @@ def counts_under(
     keys, counts = _tally(all_keys, bound)
     if of is not None:
         groups = groups[of]
-    if any(each.wild for each in separators):
+    partition = all(each.is_partition for each in separators)
+    if of is not None and not partition:
+        asked = np.zeros(len(leaders), np.bool_)
+        asked[groups] = True
+        leaders, groups = leaders[asked], (np.cumsum(asked, dtype=np.int32) - 1)[groups]
+    if any(each.high is not None for each in separators):
+        keys, counts = across_ranges(separators, leaders, labels, run).sums()
+    elif not partition:
         # Equal rows with equal labels go as one row, which has their number as its weight.
-        example = np.empty(len(keys), np.int64)
-        example[_look_up(keys, np.arange(len(keys)), all_keys, bound)] = np.arange(len(relation))
-        weights = np.zeros(len(relation), np.int64)
-        weights[example] = counts
-        if of is not None:
-            asked = np.zeros(len(leaders), np.bool_)
-            asked[groups] = True
-            leaders, groups = leaders[asked], (np.cumsum(asked, dtype=np.int32) - 1)[groups]
-        keys, counts = _across(relation, separators, leaders, example, labels, weights, run)
-    starts = np.flatnonzero(np.diff(keys // classes, prepend=-1, append=-1))
-    return ClassCounts(frozen(groups), starts, frozen(keys % classes), counts)
+        ys, weights = np.empty(len(keys), np.int64), np.zeros(len(relation), np.int64)
+        ys[_look_up(keys, np.arange(len(keys)), all_keys, bound)] = np.arange(len(relation))
+        weights[ys] = counts
+        keys, counts = across_cells(relation, separators, leaders, ys, labels, weights, run).sums()
+    fields = frozen(groups), _starts(keys // classes), frozen(keys % classes), counts
+    if not graded:
+        return ClassCounts(*fields)
+    if not all(each.symmetric for each in separators):
+        keys, _ = across_ranges(separators, leaders, labels, run, converse=True).sums()
+    return GradedCounts(*fields, frozen(keys[_starts(keys // classes)[1:] - 1] % classes))
+
+
+def _starts(groups: Ints) -> Ints:
+    return np.flatnonzero(np.diff(groups, prepend=-1, append=-1))
 
 
 def _tally(keys: Ints, bound: int) -> tuple[Ints, Ints]:
@@ -134,99 +202,6 @@ def _look_up(keys: Ints, values: Ints, wanted: Ints, bound: int) -> Ints:
     return dense[wanted]
 
 
-def _across(
-    relation: Relation,
-    separators: list[Separator],
-    xs: Ints,
-    ys: Ints,
-    labels: Codes,
-    weights: Ints,
-    run: Run,
-) -> tuple[Ints, Ints]:
-    """Add up, for each x, the weights of the ys that it tolerates. A key is (x's place, label)."""
-    planes, classes = planes_of(relation), int(labels.max()) + 1
-    separators = sorted(separators, key=lambda each: each.agreement)
-    everything = as_mask(relation, {each.attribute for each in separators})[0]
-    tile, places = new_tile(planes, TILE), np.zeros(len(relation), np.int32)
-    keys, counts = [], []
-    step = max(1, 4 * MOST_ENTRIES // classes)
-    for start in range(0, len(xs), step):
-        some = xs[start : start + step]
-        places[some] = np.arange(len(some))
-        totals = np.zeros((len(some) + 1, classes), np.int64)
-        pending = [(Cells(Side.of(some), Side.of(ys)), 0)]
-        while pending:
-            cells, done = pending.pop()
-            run.check()
-            if done == len(separators):
-                _add_whole_cells(cells, labels, weights, places, totals)
-            elif cells.entries > MOST_ENTRIES and cells.number > 1:
-                pending += [(half, done) for half in cells.halves()]
-            else:
-                small, large = cells.peel(PAIRS_PER_ROW)
-                for stretch in stretches(small, _PAIRS_AT_ONCE, _PAIRS_AT_ONCE):
-                    run.check()
-                    _add_pairs(
-                        planes, small, stretch, everything, labels, weights, places, tile, totals
-                    )
-                if large.number:
-                    pending.append((large.refine(separators[done]), done + 1))
-        found = np.flatnonzero(totals)
-        keys.append(found + start * classes)
-        counts.append(totals.ravel()[found])
-    return np.concatenate(keys), np.concatenate(counts)
-
-
-@kernel
-def _add_whole_cells(
-    cells: Cells, labels: Codes, weights: Ints, places: Rows, totals: Ints
-) -> None:
-    """Every pair of these cells is tolerant. The last line of `totals` is scratch, left zero."""
-    left, right, of_cell = cells.left, cells.right, totals[-1]
-    for cell in range(len(left.starts) - 1):
-        ys = right.rows[right.starts[cell] : right.starts[cell + 1]]
-        for y in ys:
-            of_cell[labels[y]] += weights[y]
-        for y in ys:
-            if of_cell[labels[y]]:
-                for x in left.rows[left.starts[cell] : left.starts[cell + 1]]:
-                    totals[places[x], labels[y]] += of_cell[labels[y]]
-                of_cell[labels[y]] = 0
-
-
-@kernel
-def _add_pairs(
-    planes: Planes,
-    cells: Cells,
-    stretch: Stretch,
-    attributes: Words,
-    labels: Codes,
-    weights: Ints,
-    places: Rows,
-    tile: Words,
-    totals: Ints,
-) -> None:
-    left, right, cell = cells.left, cells.right, stretch.cell
-    while cell + 1 < len(left.starts) and left.starts[cell] < stretch.end:
-        xs = left.rows[
-            max(left.starts[cell], stretch.start) : min(left.starts[cell + 1], stretch.end)
-        ]
-        for at in range(right.starts[cell], right.starts[cell + 1] if len(xs) else 0, TILE):
-            ys = right.rows[at : min(at + TILE, right.starts[cell + 1])]
-            fill_tile(tile, planes, ys, labels)
-            for x in xs:
-                for j in range(0, len(ys), LANES):
-                    apart = v.splat(NONE)
-                    for w in range(len(attributes)):
-                        apart = apart | separating(planes, x, w, tile, j) & v.splat(attributes[w])
-                    tolerant = v.as_word(v.is_zero(apart) & v.first(len(ys) - j))
-                    while tolerant != NONE:
-                        y = ys[j + lowest(tolerant)]
-                        totals[places[x], labels[y]] += weights[y]
-                        tolerant &= tolerant - ONE
-        cell += 1
-
-
 def tolerance_class(relation: Relation, x: int, attributes: Iterable[int] | None = None) -> Ints:
     """The rows of S(x)."""
     return np.flatnonzero(~(separations(relation, x) & as_mask(relation, attributes)).any(axis=1))
@@ -235,7 +210,7 @@ def tolerance_class(relation: Relation, x: int, attributes: Iterable[int] | None
 def is_equivalence(relation: Relation, attributes: Iterable[int] | None, run: Run) -> bool:
     """Whether the tolerance classes under these attributes happen to be a partition."""
     separators = relation.separators_of(attributes)
-    if not any(each.wild for each in separators):
+    if all(each.is_partition for each in separators):
         return True
     attributes = {each.attribute for each in separators}
     sizes = class_counts(relation, attributes, run).sizes
@@ -253,5 +228,9 @@ def is_equivalence(relation: Relation, attributes: Iterable[int] | None, run: Ru
 
 
 def _splits(separator: Separator, rows: Ints) -> bool:
-    left, right = (codes[codes >= 0] for codes in (separator.left[rows], separator.right[rows]))
-    return bool(len(left) and len(right) and np.ptp(np.concatenate([left, right])))
+    """Whether it tells any two of the rows apart."""
+    xs, ys = rows[separator.left[rows] >= 0], rows[separator.right[rows] >= 0]
+    if not len(xs) or not len(ys):
+        return False
+    codes = separator.right[ys]
+    return bool(separator.apart(xs[:, None], ys[[codes.argmin(), codes.argmax()]]).any())

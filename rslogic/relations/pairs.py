@@ -1,19 +1,23 @@
 """The pair kernel: sep(x, y) for one left row and eight right rows at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from rslogic.arrays import Codes, Ints, Words
+from rslogic.arrays import Bools, Codes, Ints, Words
 from rslogic.compiled import NONE, inline, kernel, popcount
 from rslogic.compiled import lanes as v
 from rslogic.compiled.lanes import LANES
+from rslogic.errors import TooLargeError
 from rslogic.logic.absorption import strike
 from rslogic.relations.cells import Cells, Rows
-from rslogic.relations.planes import Planes
+from rslogic.relations.planes import Planes, carry
+from rslogic.relations.separators import frozen
 
 TILE = 512  # right rows
+TOP_GRADE = (1 << 15) - 1
+_GUARDS = np.uint64(1 << 15 | 1 << 31)  # a bit above each key, which a subtraction may borrow
 
 
 class Demand(NamedTuple):
@@ -28,6 +32,34 @@ class Demand(NamedTuple):
     starts: Ints
     exempt: Codes
     mutual: bool
+
+    @classmethod
+    def graded(cls, keys: Sequence[Codes], bars: Sequence[Codes]) -> "Demand":
+        """x demands each y that has a key below x's bar for it. There are one or two of each.
+
+        The keys share a label and the bars a group, and there are no `starts`.
+        """
+        if max(int(each.max()) for each in bars) >= TOP_GRADE:
+            raise TooLargeError(f"an ordered decision may have at most {TOP_GRADE:,} classes")
+        labels, groups = (
+            frozen(each[0] | each[1] << 16 if each[1:] else each[0]) for each in (keys, bars)
+        )
+        return cls(labels, groups, np.zeros(0, np.int64), labels[:0], mutual=False)
+
+    @property
+    def spares_equal_labels(self) -> bool:
+        return bool(len(self.exempt)) or not len(self.starts)
+
+    def wants(self, xs: Any, ys: Any) -> Bools:
+        """Whether each x demands each y. The two indexes are broadcast."""
+        groups, labels = self.groups[xs].astype(np.int64), self.labels[ys]
+        if not len(self.starts):
+            return np.asarray(
+                ((labels & 0xFFFF) < (groups & 0xFFFF)) | (labels >> 16 < groups >> 16)
+            )
+        owners = np.repeat(np.arange(len(self.starts) - 1), np.diff(self.starts))
+        is_exempt = np.isin(groups << 32 | labels, owners << 32 | self.exempt)
+        return np.asarray((groups >= 0) & ~is_exempt)
 
 
 class Stretch(NamedTuple):
@@ -145,7 +177,20 @@ def separating(planes: Planes, x: int, w: int, tile: Words, j: int) -> Any:
     for p in range(depth):
         mask = v.splat(left[row, np.uint32(w), np.uint32(depth + p * step)])
         differ = differ | (v.load(tile, line + p, j) ^ v.splat(left[row, np.uint32(w), p])) & mask
+    if left.shape[2] > 2 * depth:
+        below = above = v.splat(NONE)
+        for p in range(depth):
+            codes = v.load(tile, line + p, j)
+            below = carry(~codes, v.splat(left[row, np.uint32(w), np.uint32(2 * depth + p)]), below)
+            above = carry(codes, v.splat(left[row, np.uint32(w), np.uint32(3 * depth + p)]), above)
+        differ = differ | below | above
     return differ & v.load(tile, line + depth, j)
+
+
+@inline
+def below_bar(labels: Any, bar: int) -> Any:
+    """Of a graded demand: the lanes in which either key is below its half of the bar."""
+    return ~v.is_zero(~v.add(labels, v.splat(_GUARDS - np.uint64(bar))) & v.splat(_GUARDS))
 
 
 @inline
@@ -163,9 +208,13 @@ def append_clauses(
     group, words = demand.groups[x], len(buffer)
     if group < 0:
         return filled
-    exempt = demand.exempt[demand.starts[group] : demand.starts[group + 1]]
+    graded = len(demand.starts) == 0
+    first, last = (0, 0) if graded else (demand.starts[group], demand.starts[group + 1])
+    exempt = demand.exempt[first:last]
     for j in range(start, end, LANES):
         keep = v.first(end - j)
+        if graded:
+            keep = keep & below_bar(v.load(tile, len(tile) - 1, j), group)
         for label in exempt:
             keep = keep & ~v.is_zero(v.load(tile, len(tile) - 1, j) ^ v.splat(np.uint64(label)))
         if v.as_word(keep) == NONE:

@@ -7,7 +7,7 @@ from itertools import accumulate, takewhile
 from math import inf
 from typing import Unpack
 
-from rslogic.criteria.criterion import Criterion
+from rslogic.criteria.criterion import criterion_of
 from rslogic.description import Description, describe
 from rslogic.errors import OptionError, OutOfTimeError, TooLargeError, check_choice
 from rslogic.heuristics import Comparison, compare_heuristics, greedy_reduct
@@ -106,7 +106,7 @@ class _Inquiry:
     ) -> None:
         self.table, self.kind, self.missing, self.method = table, kind, missing, method
         self.run = Run(**effort)
-        subject = Criterion(table, kind, missing, self.run).subject
+        subject = criterion_of(table, kind, missing, self.run).subject
         left = self.run.clock.left
         self.found = Findings(table, subject, None if left == inf else round(left, 1))
 

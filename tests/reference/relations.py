@@ -1,12 +1,14 @@
 """Tables of raw cells, who is told apart from whom, and what follows directly from that."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
 Cell = Hashable
 Row = tuple[Cell, ...]
+Comparison = None | Fraction | str | Callable[[Cell, Cell], bool]
+"""Equality, a distance, "increasing" or "decreasing", or a test of being alike."""
 Classes = dict[int, frozenset[int]]
 
 LOST = None
@@ -19,6 +21,10 @@ class Table(NamedTuple):
 
     rows: tuple[Row, ...]
     decisions: tuple[Cell, ...] | None = None
+    comparisons: tuple[Comparison, ...] = ()
+    """For each attribute; none at all means equality throughout."""
+    direction: int = 0
+    """Of an ordered decision: 1 if more is better, -1 if less is."""
 
     @property
     def attributes(self) -> range:
@@ -28,6 +34,10 @@ class Table(NamedTuple):
         if self.decisions is None:
             raise ValueError("the table has no decision")
         return self.decisions[x]
+
+    def grade(self, x: int) -> Cell:
+        """The ordered decision, as a number of which more is better."""
+        return self.direction * self.decision(x)
 
 
 class Approximation(NamedTuple):
@@ -42,22 +52,45 @@ def known(cell: Cell) -> bool:
     return cell is not LOST and cell != DO_NOT_CARE
 
 
-def tells_apart(own: Cell, other: Cell, missing: str) -> bool:
+def differs(own: Cell, other: Cell, comparison: Comparison) -> bool:
+    """The same as `tells_apart`, for two known values."""
+    match comparison:
+        case None:
+            return own != other
+        case Fraction():
+            return abs(Fraction(str(own)) - Fraction(str(other))) > comparison
+        case "increasing":
+            return other < own
+        case "decreasing":
+            return other > own
+    return not comparison(own, other)
+
+
+def tells_apart(own: Cell, other: Cell, missing: str, comparison: Comparison = None) -> bool:
     """Whether a row with the cell `other` is told apart from a row with the cell `own`."""
+    if known(own) and known(other):
+        return differs(own, other, comparison)
     match missing:
         case "tolerance" | "drop":
-            return known(own) and known(other) and own != other
+            return False
         case "value":
-            return (known(own) or known(other)) and own != other
+            return known(own) or known(other)
         case "lost":
-            return known(own) and own != other
+            return known(own)
         case "characteristic":
-            return known(own) and own != other and other != DO_NOT_CARE
+            return known(own) and other != DO_NOT_CARE
     raise ValueError(f"unknown semantics {missing!r}")
 
 
-def tolerates(own: Row, other: Row, attributes: Iterable[int], missing: str) -> bool:
-    return not any(tells_apart(own[a], other[a], missing) for a in attributes)
+def tolerates(
+    own: Row,
+    other: Row,
+    attributes: Iterable[int],
+    missing: str,
+    comparisons: tuple[Comparison, ...] = (),
+) -> bool:
+    how = dict(enumerate(comparisons))
+    return not any(tells_apart(own[a], other[a], missing, how.get(a)) for a in attributes)
 
 
 def universe(table: Table, missing: str = "tolerance") -> list[int]:
@@ -79,7 +112,10 @@ def tolerance_classes(
     chosen = list(table.attributes if attributes is None else attributes)
     rows = {x: table.rows[x] for x in universe(table, missing)}
     return {
-        x: frozenset(y for y in rows if tolerates(rows[x], rows[y], chosen, missing)) for x in rows
+        x: frozenset(
+            y for y in rows if tolerates(rows[x], rows[y], chosen, missing, table.comparisons)
+        )
+        for x in rows
     }
 
 
@@ -104,10 +140,30 @@ def distributions(
     return {x: shares(table, members) for x, members in classes.items()}
 
 
+def grade_bounds(
+    table: Table, attributes: Iterable[int] | None = None, missing: str = "tolerance"
+) -> dict[int, tuple[Cell, Cell]]:
+    """l_R(x) and u_R(x) for every row x, as grades."""
+    classes = tolerance_classes(table, attributes, missing)
+    return {
+        x: (
+            min(map(table.grade, classes[x])),
+            max(table.grade(y) for y in classes if x in classes[y]),
+        )
+        for x in classes
+    }
+
+
 def generalized_decisions(
     table: Table, attributes: Iterable[int] | None = None, missing: str = "tolerance"
 ) -> dict[int, frozenset[Cell]]:
-    """gd_R(x) for every row x."""
+    """gd_R(x) for every row x. Under an ordered decision, the classes from l(x) to u(x)."""
+    if table.direction:
+        present = {table.grade(x): table.decision(x) for x in range(len(table.rows))}
+        return {
+            x: frozenset(value for grade, value in present.items() if low <= grade <= high)
+            for x, (low, high) in grade_bounds(table, attributes, missing).items()
+        }
     classes = tolerance_classes(table, attributes, missing)
     return {x: frozenset(map(table.decision, members)) for x, members in classes.items()}
 
@@ -124,6 +180,8 @@ def conflicts(
 ) -> set[tuple[int, int]]:
     """The ordered pairs of different classes that R does not tell apart."""
     classes = tolerance_classes(table, attributes, missing)
+    if table.direction:
+        return {(x, y) for x in classes for y in classes[x] if table.grade(y) < table.grade(x)}
     return {(x, y) for x in classes for y in classes[x] if table.decision(x) != table.decision(y)}
 
 

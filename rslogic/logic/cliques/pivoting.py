@@ -154,13 +154,15 @@ def _score(marks: Int32s, node: Int32s, counts: Int32s, scores: Ints) -> None:
             counts[np.uint32(line[np.uint32(u)])] += 1
         marked = len(candidates) - counts[0]
         if marked:
-            counts[0] = marked
+            counts[0], any_clash = marked, 0
             for i in range(len(listed)):
-                scores[i] += marked - counts[np.uint32(line[np.uint32(listed[i])])]
+                clashes = marked - counts[np.uint32(line[np.uint32(listed[i])])]
+                scores[i] += clashes
+                any_clash |= clashes
             for u in candidates:
                 counts[np.uint32(line[np.uint32(u)])] = 0
             lines[kept] = a
-            kept += 1
+            kept += any_clash != 0
         counts[0] = 0
     node[LINES] = kept
 
