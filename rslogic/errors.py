@@ -1,5 +1,6 @@
 """The errors that a user can cause, and the checks that many modules share."""
 
+import sys
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from importlib import import_module
@@ -69,6 +70,8 @@ EXTRAS = {
     "dask": '"dask[distributed]"',
     "report": "jinja2 matplotlib",
 }
+# Without this, gcc 14 and later refuse its C source.
+_PYEDA_FLAGS = "CFLAGS=-Wno-error=incompatible-pointer-types "
 
 
 def import_extra(module: str, extra: str) -> ModuleType:
@@ -76,6 +79,8 @@ def import_extra(module: str, extra: str) -> ModuleType:
     try:
         return import_module(module)
     except ImportError as error:
+        flags = _PYEDA_FLAGS if extra == "pyeda" and sys.platform != "win32" else ""
         raise MissingExtraError(
-            f"this needs the extra rslogic[{extra}]; install it with: pip install {EXTRAS[extra]}"
+            f"this needs the extra rslogic[{extra}]; install it with: "
+            f"{flags}pip install {EXTRAS[extra]}"
         ) from error

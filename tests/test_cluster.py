@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 
 import pytest
 
@@ -42,7 +43,17 @@ def test_the_scheduler_option(client, tmp_path, capsys):
     local = capsys.readouterr().out
     assert run_command([*arguments, "--scheduler", client.scheduler.address]) == 0
     assert capsys.readouterr().out == local
-    assert run_command([*arguments, "--scheduler", "bogus://127.0.0.1:1"]) == 2
+
+
+@pytest.mark.parametrize("scheme", ["tcp", "bogus"])
+def test_an_unreachable_scheduler(scheme, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("rslogic.runtime.cluster._SECONDS_TO_CONNECT", 0.3)
+    table = write_csv(uniform(5, 3, 2), tmp_path / "table.csv")
+    with socket.socket() as held:  # bound and not listening, so nothing else can answer there
+        held.bind(("127.0.0.1", 0))
+        address = f"{scheme}://127.0.0.1:{held.getsockname()[1]}"
+        assert run_command(["reducts", str(table), "--scheduler", address]) == 2
+    assert "cannot reach a Dask scheduler" in capsys.readouterr().err
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")

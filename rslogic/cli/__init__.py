@@ -1,14 +1,13 @@
 """The `rslogic` command: choosing a subcommand, and turning every ending into an exit code."""
 
 import gc
-import os
 import sys
 from collections.abc import Iterable, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, NoReturn
 
+from rslogic.cli import streams
 from rslogic.errors import OutOfTimeError, RslogicError
-from rslogic.output.escaping import visible
 
 if TYPE_CHECKING:
     from cyclopts import App, ArgumentCollection
@@ -38,7 +37,9 @@ def main() -> NoReturn:
     # Start-up makes many objects and no garbage: collecting meanwhile would add a fifth to it.
     gc.set_threshold(200_000)
     sys.set_int_max_str_digits(0)  # a count may have thousands of digits
+    streams.open_closed()
     code = run_command(sys.argv[1:])
+    streams.flush_notes()
     gc.freeze()
     sys.exit(code)
 
@@ -56,8 +57,7 @@ def run_command(arguments: Sequence[str]) -> int:
     except KeyboardInterrupt:
         return _fail("interrupted", INTERRUPTED)
     except BrokenPipeError:
-        # The reader has all that it wants. Keep Python from failing again as it flushes.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        streams.silence(sys.stdout)  # the reader of --help has left
         return 0
 
 
@@ -112,5 +112,5 @@ def _version() -> str:
 
 
 def _fail(message: object, code: int) -> int:
-    print(f"rslogic: {visible(str(message))}", file=sys.stderr)
+    streams.note(f"rslogic: {message}")
     return code

@@ -13,7 +13,7 @@ from typing import Annotated, BinaryIO, Literal
 from cyclopts import Parameter
 
 from rslogic.cli import INTERRUPTED, OUT_OF_TIME
-from rslogic.cli.terminal import note
+from rslogic.cli.streams import note, silence
 from rslogic.errors import OptionError
 from rslogic.files.writing import replacing
 from rslogic.output.grids import Grid
@@ -56,18 +56,15 @@ class Destination:
 
     @contextmanager
     def opened(self) -> Iterator[BinaryIO]:
-        if self.path is not None:
-            with replacing(self.path) as stream:
-                yield stream
-            return
         try:
-            with _standard_output() as stream:
+            with _standard_output() if self.path is None else replacing(self.path) as stream:
                 yield stream
                 stream.flush()
-        except BrokenPipeError:
-            raise
         except OSError as error:
-            raise OptionError(f"cannot write the output: {error.strerror}") from error
+            if self.path is None:
+                silence(sys.stdout)
+            if not isinstance(error, BrokenPipeError):  # a reader that left has all that it wants
+                raise OptionError(f"cannot write the output: {error.strerror}") from error
 
     def write(self, lines: Iterable[str]) -> None:
         with self.opened() as stream:
@@ -135,7 +132,7 @@ def the_rest(count: int) -> str:
 
 def exit_code(status: str) -> int:
     """The code for a status; a partial one is also told on standard error."""
-    if status == "complete":
+    if status in ("complete", "running"):  # a stream is left running when its reader leaves
         return 0
     code, why = _PARTIAL[status]
     note(f"the answer is partial: {why}")

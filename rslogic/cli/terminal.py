@@ -6,18 +6,14 @@ import threading
 from functools import cache
 from typing import Any
 
+from rslogic.cli.streams import note as note
 from rslogic.compiled import compiling
-from rslogic.output.escaping import visible
 
 _held_handlers: list[Any] = []
 
 
-def note(text: str) -> None:
-    print(visible(text), file=sys.stderr, flush=True)
-
-
 def show_progress() -> bool:
-    return sys.stderr.isatty()
+    return sys.stderr is not None and sys.stderr.isatty()
 
 
 @cache

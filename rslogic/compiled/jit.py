@@ -7,6 +7,7 @@ a callee from another file. Here the key also covers the files that a kernel can
 import inspect
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from sys import modules
@@ -14,14 +15,37 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.caching import FunctionCache
 from numpy.typing import NDArray
 
 from rslogic.compiled import compiling
+from rslogic.errors import OptionError
+
+if numba.config.DISABLE_JIT:
+    raise OptionError("rslogic's kernels run only when compiled; unset NUMBA_DISABLE_JIT")
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Scalar = TypeVar("Scalar", bound=np.generic)
 
 _compiled_modules = {"rslogic.compiled.words", "rslogic.compiled.lanes"}
+
+
+class _ForgivingCache(FunctionCache):  # type: ignore[misc]
+    """A cache that is cut off, or cannot be written, costs a compilation and nothing else."""
+
+    def load_overload(self, *key: Any) -> Any:
+        try:
+            return super().load_overload(*key)
+        except Exception:  # unpickling a damaged file can raise anything
+            with suppress(OSError):
+                self.flush()  # or saving would stumble on the same index
+            return None
+
+    def save_overload(self, *entry: Any) -> None:
+        try:
+            super().save_overload(*entry)
+        except Exception:
+            compiling.is_saved = False
 
 
 def kernel(function: Function) -> Function:
@@ -36,7 +60,7 @@ def kernel(function: Function) -> Function:
         function
     )
     try:
-        dispatcher.enable_caching()
+        dispatcher._cache = _ForgivingCache(function)
     except RuntimeError:  # no folder is writable: compile in every process
         compiling.is_saved = False
     return cast(Function, dispatcher)

@@ -55,3 +55,31 @@ def test_a_timeout_exits_with_3(endless):
         [*RSLOGIC, "reducts", endless, "--count", "--timeout", "1"], capture_output=True
     )
     assert done.returncode == 3 and b"partial (timeout)" in done.stdout
+
+
+@posix
+@pytest.mark.parametrize("stderr", ["left", "closed", "full"])
+def test_the_result_and_its_code_outlive_standard_error(flu, tmp_path, stderr):
+    if stderr == "full" and not os.path.exists("/dev/full"):  # noqa: PTH110
+        pytest.skip("needs /dev/full")
+    reader, writer = os.pipe()
+    os.close(reader)
+    shell = ["sh", "-c", '"$@" ' + {"left": "", "closed": "2>&-", "full": "2>/dev/full"}[stderr]]
+    line = [sys.executable, "-m", "rslogic", "verify", flu, "--attributes", "cough", "-o", "out"]
+    done = subprocess.run([*shell, "sh", *line], stderr=writer, cwd=tmp_path)
+    os.close(writer)
+    assert done.returncode == 1 and (tmp_path / "out").read_text().startswith("{cough}: not a")
+
+
+@posix
+def test_a_verdict_keeps_its_code_when_the_reader_has_left(flu):
+    with start("verify", flu, "--attributes", "cough") as process:
+        process.stdout.close()
+        assert process.wait(60) == 1
+
+
+def test_standard_input_is_not_replaced(flu, tmp_path):
+    (copy := tmp_path / "in.csv").write_bytes(flu.read_bytes())
+    with copy.open() as opened:
+        done = subprocess.run([*RSLOGIC, "reducts", "-", "-o", copy], stdin=opened)
+    assert done.returncode == 2 and copy.read_bytes() == flu.read_bytes()
