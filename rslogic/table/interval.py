@@ -1,12 +1,15 @@
 """The value of a discretised cell."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from math import inf
 from numbers import Real
 
 Cuts = Mapping[str, tuple[float, ...]]
+
+WHOLE = {"flag": (0, 1), "count": (0, inf), "integer": (-inf, inf)}
+"""The kinds of whole number, narrowest first, each with its least and its greatest."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,8 @@ class Interval:
 
     low: float = -inf
     high: float = inf
+    whole: str | None = field(default=None, compare=False, repr=False)
+    """One of WHOLE if the column held only whole numbers: a rule then says `>= 1` for `>= 0.5`."""
 
     def __contains__(self, x: object) -> bool:
         if isinstance(x, bool) or not isinstance(x, Real | Decimal) or x != x:
