@@ -9,6 +9,7 @@ from rslogic.criteria import discernibility, known_clauses
 from rslogic.logic import absorption
 from rslogic.logic.engines import search
 from rslogic.reducts import lazy
+from rslogic.reducts.approximate import trail, walker
 from rslogic.relations import across_cells, across_ranges, totals
 from rslogic.runtime import tasks
 
@@ -47,6 +48,8 @@ def tiny_steps():
             },
             known_clauses: {"FIRST_PAIRS": 1, "MOST_PAIR_WORDS": 8, "SIEVE": 1},
             lazy: {"SAMPLE": 0, "PAIRS_A_TEST": 3, "FAILURES_A_PASS": 2},
+            trail: {"CLASHES_A_MEMBER": 1},
+            walker: {"FIRST_WORK": 0, "MOST_WORK": 0, "MEMO_WORDS": 64, "FIRST_DEPTH": 1},
         }.items():
             for name, value in values.items():
                 patch.setattr(module, name, value)

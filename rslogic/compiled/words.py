@@ -60,3 +60,10 @@ def copy_16_bytes(
     out_of = builder.gep(context.make_array(kinds[2])(context, builder, source).data, [start])
     cgutils.raw_memcpy(builder, into, out_of, to.type(16), 1)
     return context.get_dummy_value()
+
+
+@returning(types.uint64)
+def swap(context: Any, builder: Any, kinds: Any, array: Any, at: Any, word: Any) -> Any:
+    """Put a word at `array[at]` and return the one that was there, as one step to every thread."""
+    address = builder.gep(context.make_array(kinds[0])(context, builder, array).data, [at])
+    return builder.atomic_rmw("xchg", address, word, "acq_rel")

@@ -1,0 +1,12 @@
+"""Approximate reducts: the minimal sets of attributes that lose no more than is allowed.
+
+evidence   what a loss is counted on, laid out for the kernels
+groups     a set's loss from the groups of rows that it leaves together
+clashes    the losses of 64 sets at once, from the pairs of rows that are left together
+trail      what is left together along the path of the walk
+memo       what the walk has learnt, shared by its threads
+walk       the compiled search
+walker     the search cut into tasks
+family     the reducts as a family of sets
+fewest     for each size, the set with the fewest errors
+"""

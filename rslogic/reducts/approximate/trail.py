@@ -1,0 +1,202 @@
+"""What each set on the path of the walk leaves together, and which extensions of it suffice.
+
+A level holds groups of rows while they are large, and their clashes once those are few. A relation
+that is no partition has clashes from the start.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from rslogic.arrays import Int32s, Ints, Word, Words
+from rslogic.compiled import NONE, ONE, bit_of, inline, kernel, lowest
+from rslogic.logic import sets
+from rslogic.logic.problem import UNBOUNDED
+from rslogic.reducts.approximate import groups
+from rslogic.reducts.approximate.clashes import (
+    LOW,
+    PREFIXES,
+    SINGLES,
+    SUBSETS,
+    Clashes,
+    lanes_within,
+    list_clashes,
+    sift,
+)
+from rslogic.reducts.approximate.evidence import Evidence, Table, prefix_line, subset_line
+
+CLASHES_A_MEMBER = 8  # groups with more are cheaper to keep as they are
+MOST_CLASH_WORDS = 1 << 21
+
+# What is known of a level: the attribute that led to it, how many members it has (-1 if it has
+# clashes instead), and how many clashes.
+_ATTRIBUTE, _MEMBERS, _CLASHES = range(3)
+# The state: the deepest level (-1 before the first is made), the start of `cells`, the work done.
+_DEPTH, _EPOCH, WORK = range(3)
+
+_SUPERSETS = np.array([sum(1 << j for j in range(64) if j & i == i) for i in range(64)], np.uint64)
+
+
+class Trail(NamedTuple):
+    """One thread's room. The fields after `left` are scratch."""
+
+    state: Ints
+    levels: Ints
+    members: Int32s
+    clashes: Clashes
+    clashes_a_member: int
+    left: Int32s
+    """For each level, the numbers of the clashes that are left."""
+    cells: Ints
+    places: Int32s
+    rows: Int32s
+    matched: Words
+    totals: Ints
+
+
+def new_trail(evidence: Evidence, depth: int) -> Trail:
+    """For sets of up to `depth` attributes. Memory that no level reaches is never touched."""
+    table, clashes = evidence.table, evidence.clashes
+    words, rows = sets.words_for(table.variables), len(table.members)
+    values = int(table.columns.max(initial=0)) + 1
+    ratio = CLASHES_A_MEMBER + CLASHES_A_MEMBER * min(table.variables, 64) // 32
+    if clashes is None:
+        room = min(ratio * rows, MOST_CLASH_WORDS // words)
+        clashes = Clashes(
+            np.empty((words, room), np.uint64),
+            np.ones(room, np.int64),
+            np.empty(room, np.int32),
+            np.empty((room, 2), np.int32),
+        )
+    room = len(clashes.weights)
+    listable = 2 * room if rows else 0  # rows in groups: each has a clash
+    return Trail(
+        np.array([-1, 0, 0], np.int64),
+        np.zeros((depth + 1, 3), np.int64),
+        np.empty((depth + 1, rows + 1, 4), np.int32),
+        clashes,
+        ratio,
+        np.empty((depth + 1, room), np.int32),
+        np.zeros((values, 3), np.int64),
+        np.zeros((values, 3), np.int32),
+        np.empty(max(values + 1, listable), np.int32),
+        np.zeros(2 * listable, np.uint64),
+        np.zeros(64, np.int64),
+    )
+
+
+@inline
+def move_to(table: Table, trail: Trail, chosen: Words) -> int:
+    """Make the trail end at a set, keeping the levels that lead there. Returns its clashes."""
+    if trail.state[_DEPTH] < 0:
+        _descend(table, trail, np.int64(0), np.int64(-1))
+    level = 0
+    for w in range(len(chosen) - 1, -1, -1):
+        word = chosen[w]
+        while word != NONE:
+            attribute, level = 64 * w + _highest(word), level + 1
+            if level > trail.state[_DEPTH] or trail.levels[level, _ATTRIBUTE] != attribute:
+                _descend(table, trail, level, attribute)
+            word ^= bit_of(attribute)
+    trail.state[_DEPTH] = level
+    return int(trail.levels[level, _CLASHES])
+
+
+@inline
+def _highest(word: Word) -> int:
+    while word & (word - ONE) != NONE:
+        word &= word - ONE
+    return int(lowest(word))
+
+
+@kernel
+def _descend(table: Table, trail: Trail, level: int, attribute: int) -> None:
+    """Make a level from the one above it; level 0 from the table."""
+    above, members = trail.levels[max(level - 1, 0)], -1
+    if level and above[_MEMBERS] < 0:
+        left = trail.left[level - 1, : above[_CLASHES]]
+        clashes = sift(trail.clashes, left, attribute, trail.left[level])
+        trail.state[WORK] += len(left) // 2
+    else:
+        clashes = len(trail.clashes.weights)
+        if len(table.members):
+            source = trail.members[level - 1, : above[_MEMBERS]] if level else table.members
+            column = table.columns[attribute if level else prefix_line(table, 0)]
+            out, room = trail.members[level], clashes
+            members, clashes = groups.split(source, column, trail.places, trail.rows, out)
+            clashes *= 2 if table.loss == groups.ROWS else 1
+            trail.state[WORK] += 4 * len(source)
+            if clashes <= min(room, trail.clashes_a_member * members):
+                list_clashes(out[:members], table.planes, table.loss, trail.rows, trail.clashes)
+                trail.state[WORK] += 2 * clashes * len(trail.clashes.clauses)
+                members = -1
+        for i in range(clashes if members < 0 else 0):
+            trail.left[level, i] = i
+    trail.levels[level, _ATTRIBUTE], trail.state[_DEPTH] = attribute, level
+    trail.levels[level, _MEMBERS], trail.levels[level, _CLASHES] = members, clashes
+
+
+@kernel
+def sufficient(table: Table, trail: Trail, lanes: int, w: int, wanted: Word, allowed: int) -> Word:
+    """Which of the wanted lanes make the trail's last set lose no more than allowed.
+
+    Of singles, the losses are then in `trail.totals`.
+    """
+    level = trail.state[_DEPTH]
+    size, found = trail.levels[level, _MEMBERS], NONE
+    if size < 0:
+        left, matched = trail.left[level, : trail.levels[level, _CLASHES]], trail.matched
+        found, read = lanes_within(
+            trail.clashes, left, table.loss, lanes, w, wanted, allowed, matched, trail.totals
+        )
+        trail.state[WORK] += read + 32
+        return found
+    members, asked = trail.members[level, :size], wanted
+    while asked != NONE:
+        # Falling short shows early, so small subsets go first. Only one prefix need fall short.
+        lane = _highest(asked) if lanes == PREFIXES else lowest(asked)
+        line = subset_line(table, lane) if lanes == SUBSETS else 64 * w + lane
+        column = table.columns[prefix_line(table, line) if lanes == PREFIXES else line]
+        trail.state[_EPOCH] += table.rows
+        lost, read = groups.loss_after(
+            members, column, table.loss, allowed, trail.cells, trail.state[_EPOCH]
+        )
+        trail.totals[lane], trail.state[WORK] = lost, trail.state[WORK] + read + 8
+        if lost <= allowed:
+            found |= _SUPERSETS[lane] if lanes == SUBSETS else bit_of(lane)
+        elif lanes == PREFIXES:
+            break
+        asked &= ~(found | bit_of(lane))
+    return found & wanted
+
+
+@inline
+def below(end: int, w: int) -> Word:
+    """Word w of the set of all attributes before `end`."""
+    return ~NONE if end >= 64 * w + 64 else NONE if end <= 64 * w else bit_of(end) - ONE
+
+
+@inline
+def least_prefix(table: Table, trail: Trail, enough: int, allowed: int) -> int:
+    """How many of the first attributes the last set needs, if `enough` do; no less than LOW."""
+    while enough > LOW:
+        w = (enough - 1) >> 6
+        wanted = below(enough, w) & ~below(LOW, w)
+        found = sufficient(table, trail, np.int64(PREFIXES), w, wanted, allowed)
+        enough = 64 * w + lowest(found) if found != NONE else enough
+        if found != wanted:
+            break
+    return enough
+
+
+@kernel
+def losses_with_each(table: Table, trail: Trail, chosen: Words, losses: Ints) -> None:
+    """What a set loses with each attribute in turn, if `losses` has room; last, what it loses."""
+    move_to(table, trail, chosen)
+    for w in range(len(chosen) if len(losses) > 1 else 0):
+        wanted = below(table.variables, w)
+        sufficient(table, trail, np.int64(SINGLES), w, wanted, np.int64(UNBOUNDED))
+        for attribute in range(64 * w, min(64 * w + 64, table.variables)):
+            losses[attribute] = trail.totals[attribute & 63]
+    sufficient(table, trail, np.int64(SUBSETS), np.int64(0), ONE, np.int64(UNBOUNDED))
+    losses[-1] = trail.totals[0]
