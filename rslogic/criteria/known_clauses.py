@@ -18,6 +18,7 @@ from rslogic.runtime.tasks import each
 
 FIRST_PAIRS = 1 << 12
 MOST_PAIR_WORDS = 1 << 22
+MOST_MAPPED = 26  # attributes, for a bitmap of all their sets
 SIEVE = 256  # the smallest known clauses, which the pair kernel itself tries
 
 
@@ -33,7 +34,8 @@ class KnownClauses:
         self.once = demand.mutual and relation.symmetric
         self.most = inf
         self._absorbed, self._waiting = sets.no_sets(self.variables), list[Words]()
-        self._pairs_seen = 0
+        self._pairs_seen, self._pairs_mapped = 0, 8 * FIRST_PAIRS
+        self._bitmap: Words | None = None
 
     def absorbed(self) -> Words:
         if self._waiting:
@@ -55,6 +57,8 @@ class KnownClauses:
         """The pairs agree on the packed set `agreed`, so no clause that meets it absorbs any."""
 
         def sieve() -> Words:
+            if self._bitmap is not None:
+                return self._bitmap
             smallest = self._absorbed[: 16 * SIEVE]
             return smallest[~(smallest & agreed).any(axis=1)][:SIEVE]
 
@@ -62,6 +66,16 @@ class KnownClauses:
             if len(self._absorbed) > self.most:
                 raise TooManyClauses
             self.add(clauses)
+            if (
+                np.count_nonzero(sets.sizes(self._absorbed[: self.variables]) == 1)
+                == self.variables
+            ):
+                return  # every attribute is a clause, and absorbs all that could follow
+            # A look-up is quicker than any list, once the pairs have paid for making the bitmap.
+            due = self._pairs_seen > self._pairs_mapped + (1 << self.variables) // 4
+            if self.variables <= MOST_MAPPED and due and len(clauses):
+                self._bitmap = sets.supersets(self.absorbed(), self.variables)
+                self._pairs_mapped = self._pairs_seen
 
     def sifted(self, cells: Cells, sieve: Callable[[], Words]) -> Iterator[Words]:
         """In pieces, the clauses of the cells' pairs that hold no set of the current sieve."""

@@ -84,6 +84,19 @@ def occurrences(sets: Words, variables: int) -> Ints:
     return total
 
 
+def supersets(sets: Words, variables: int) -> Words:
+    """A flat bitmap over all sets of a few variables: those that hold one of these."""
+    bitmap = np.zeros(words_for(1 << variables), np.uint64)
+    np.bitwise_or.at(bitmap, sets[:, 0] >> 6, ONE << (sets[:, 0] & 63))
+    for each in range(variables):
+        if each < 6:  # the sets that lack it, within one word
+            bitmap |= (bitmap & ((1 << 64) - 1) // ((1 << (1 << each)) + 1)) << (1 << each)
+        else:
+            halves = bitmap.reshape(-1, 2, 1 << each - 6)
+            halves[:, 1] |= halves[:, 0]
+    return bitmap
+
+
 def unpack(sets: Words, names: Sequence[Name]) -> Iterator[tuple[Name, ...]]:
     """Each set as the tuple of its members' names."""
     lookup = np.fromiter(names, object, len(names))

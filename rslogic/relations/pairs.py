@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rslogic.arrays import Bools, Codes, Ints, Words
-from rslogic.compiled import NONE, inline, kernel, popcount
+from rslogic.compiled import NONE, bit_of, inline, kernel, popcount
 from rslogic.compiled import lanes as v
 from rslogic.compiled.lanes import LANES
 from rslogic.errors import TooLargeError
@@ -71,6 +71,11 @@ class Stretch(NamedTuple):
     pairs: int
 
 
+class _Sieve(NamedTuple):
+    clauses: Words
+    bitmap: Words
+
+
 def stretches(cells: Cells, first: int, most: int) -> Iterator[Stretch]:
     """Cut the cells' pairs into pieces that grow from about `first` pairs to about `most`."""
     widths, starts = cells.right.sizes, cells.left.starts
@@ -97,13 +102,15 @@ def pair_clauses(
     """The clauses of the demanded pairs, but for empty ones and those that `known` absorbs.
 
     With `once`, each side is sorted by label and row, and a pair is taken in that order only.
-    Clauses of more than `widest` attributes are left out.
+    Clauses of more than `widest` attributes are left out. `known` is a list of clauses, or a
+    flat bitmap with a bit for every set of attributes.
     """
     words = planes.right.shape[1]
     found = np.empty((stretch.pairs, words), np.uint64)
     buffer = np.empty((words, 5 * TILE + LANES), np.uint64)
     tile = new_tile(planes, TILE)
-    made = _pair_clauses(planes, cells, demand, once, known, widest, stretch, tile, buffer, found)
+    sieve = _Sieve(known, known[:0, 0].copy()) if known.ndim == 2 else _Sieve(found[:0], known)
+    made = _pair_clauses(planes, cells, demand, once, sieve, widest, stretch, tile, buffer, found)
     return found[:made].copy()
 
 
@@ -118,7 +125,7 @@ def _pair_clauses(
     cells: Cells,
     demand: Demand,
     once: bool,
-    known: Words,
+    known: _Sieve,
     widest: int,
     stretch: Stretch,
     tile: Words,
@@ -230,13 +237,19 @@ def append_clauses(
 
 
 @inline
-def _flush(buffer: Words, filled: int, known: Words, widest: int, found: Words, made: int) -> int:
+def _flush(buffer: Words, filled: int, known: _Sieve, widest: int, found: Words, made: int) -> int:
     words = len(buffer)
-    for row in range(len(known)):
+    if len(known.bitmap):
+        fresh = 0
+        for i in range(filled):
+            clause = buffer[0, np.uint32(fresh)] = buffer[0, i]
+            fresh += known.bitmap[clause >> np.uint64(6)] & bit_of(clause) == NONE
+        filled = fresh
+    for row in range(len(known.clauses)):
         if words == 1:  # a constant lets the compiler drop the loops over words
-            filled = strike(buffer, 1, 0, filled, known, row)
+            filled = strike(buffer, 1, 0, filled, known.clauses, row)
         else:
-            filled = strike(buffer, words, 0, filled, known, row)
+            filled = strike(buffer, words, 0, filled, known.clauses, row)
     for i in range(filled):
         size = 0
         for w in range(words):
