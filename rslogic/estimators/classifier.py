@@ -10,7 +10,8 @@ from sklearn.utils import check_random_state
 from rslogic.arrays import Floats
 from rslogic.errors import OptionError
 from rslogic.estimators.base import TableEstimator, columns_of
-from rslogic.learning.recipe import Binning, Recipe, decision_of, learn
+from rslogic.learning.folds import decision_of
+from rslogic.learning.recipe import Binning, Recipe, learn
 from rslogic.rules import Predictions, predict
 from rslogic.table import DecisionTable, match_codes
 from rslogic.table.objects import column_from_cells

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rslogic.arrays import Ints
-from rslogic.errors import OptionError, TooLargeError, whole_number
-from rslogic.learning.recipe import Recipe, decision_of
+from rslogic.errors import TooLargeError
+from rslogic.learning.folds import decision_of, stratified_folds
+from rslogic.learning.recipe import Recipe
 from rslogic.output.grids import Grid, shown
 from rslogic.output.phrases import counted
 from rslogic.rules import MATCHES, predict
@@ -159,17 +160,3 @@ def evaluate(
             limited += not rules.complete
     classes, actual = tuple(target.values), target.codes.astype(np.int64)
     return Evaluation(recipe, classes, actual, predicted, match, fold, tuple(rule_counts), limited)
-
-
-def stratified_folds(table: DecisionTable, folds: int, seed: int) -> Ints:
-    """Each row's fold. The folds' sizes differ by one at most, and so do their rows of a class."""
-    labels = decision_of(table).codes
-    if whole_number("folds", folds, 2) is None:
-        raise OptionError("folds must be a whole number, not None")
-    if folds > len(table):
-        way_out = f"use --folds {len(table)} or fewer" if len(table) > 1 else "add rows"
-        raise OptionError(f"{folds} folds are too many for {counted(len(table), 'row')}; {way_out}")
-    shuffled = np.random.default_rng(seed).permutation(len(table))
-    fold = np.empty(len(table), np.int64)
-    fold[shuffled[np.argsort(labels[shuffled], kind="stable")]] = np.arange(len(table)) % folds
-    return fold

@@ -8,9 +8,10 @@ from typing import Unpack
 
 from rslogic.cuts.methods import discretize
 from rslogic.errors import OptionError, check_choice, whole_number
+from rslogic.learning.folds import decision_of
 from rslogic.rules import METHODS, RuleSet, find_rules
 from rslogic.runtime.run import Effort, Run
-from rslogic.table import Column, DecisionTable
+from rslogic.table import DecisionTable
 
 Binning = str | Mapping[str, Iterable[float]] | None
 
@@ -81,12 +82,6 @@ def learn(table: DecisionTable, recipe: Recipe | None = None, **effort: Unpack[E
     run = Run(**effort)
     with run.whole():
         return (recipe or Recipe()).learn(table, run)
-
-
-def decision_of(table: DecisionTable) -> Column:
-    if not isinstance(table, DecisionTable) or table.target is None:
-        raise OptionError("learning needs a table that has a decision")
-    return table.target
 
 
 @contextmanager

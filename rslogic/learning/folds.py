@@ -1,0 +1,28 @@
+"""The folds of cross-validation."""
+
+import numpy as np
+
+from rslogic.arrays import Ints
+from rslogic.errors import OptionError, whole_number
+from rslogic.output.phrases import counted
+from rslogic.table import Column, DecisionTable
+
+
+def stratified_folds(table: DecisionTable, folds: int, seed: int) -> Ints:
+    """Each row's fold. The folds' sizes differ by one at most, and so do their rows of a class."""
+    labels = decision_of(table).codes
+    if whole_number("folds", folds, 2) is None:
+        raise OptionError("folds must be a whole number, not None")
+    if folds > len(table):
+        way_out = f"use --folds {len(table)} or fewer" if len(table) > 1 else "add rows"
+        raise OptionError(f"{folds} folds are too many for {counted(len(table), 'row')}; {way_out}")
+    shuffled = np.random.default_rng(seed).permutation(len(table))
+    fold = np.empty(len(table), np.int64)
+    fold[shuffled[np.argsort(labels[shuffled], kind="stable")]] = np.arange(len(table)) % folds
+    return fold
+
+
+def decision_of(table: DecisionTable) -> Column:
+    if not isinstance(table, DecisionTable) or table.target is None:
+        raise OptionError("learning needs a table that has a decision")
+    return table.target
