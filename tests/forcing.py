@@ -7,7 +7,7 @@ import pytest
 
 from rslogic.criteria import discernibility, known_clauses
 from rslogic.logic import absorption
-from rslogic.logic.engines import search
+from rslogic.logic.engines import nodes, search
 from rslogic.reducts import lazy
 from rslogic.reducts.approximate import trail, walker
 from rslogic.relations import across_cells, across_ranges, totals
@@ -25,14 +25,8 @@ def tiny_steps():
     """The smallest slices, buffers and stacks; threads at once; and splitting before comparing."""
     with pytest.MonkeyPatch.context() as patch:
         for module, values in {
-            search: {
-                "FIRST_WORK": 0,
-                "MOST_WORK": 0,
-                "MOST_LEAF_WORDS": 1,
-                "MOST_LEVELS": 3,
-                "ARENA_WORDS": 0,
-                "ARENA_LISTS": 3,
-            },
+            search: {"FIRST_WORK": 0, "MOST_WORK": 0, "MOST_LEAF_WORDS": 1},
+            nodes: {"MOST_LEVELS": 3, "ARENA_WORDS": 0, "ARENA_LISTS": 3},
             tasks: {"ALONE_SECONDS": -1},
             absorption: {"WORK": 1, "ABSORBERS": 3},
             across_cells: {"PAIRS_PER_ROW": 0.6, "MOST_ENTRIES": 2},

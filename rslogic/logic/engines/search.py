@@ -1,32 +1,31 @@
 """The `search` engine: cuts the compiled search into tasks."""
 
-import threading
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from math import prod
 from typing import Generic
 
 import numpy as np
 
-from rslogic.arrays import Words
 from rslogic.compiled import plain
-from rslogic.compiled.lanes import LANES
 from rslogic.logic import sets
-from rslogic.logic.engines.mmcs import Cubes, FormulaArrays, Limits, Stack, explore
-from rslogic.logic.problem import UNBOUNDED, Bounds, Digest, Found, Maker, Problem, Value
+from rslogic.logic.engines.mmcs import explore
+from rslogic.logic.engines.nodes import (
+    Cubes,
+    FormulaArrays,
+    Stack,
+    limits_of,
+    new_stack,
+    scratch_room,
+)
+from rslogic.logic.problem import Bounds, Digest, Found, Maker, Problem, Value
 from rslogic.runtime.run import Run
 from rslogic.runtime.tasks import Task, spread
 
 FIRST_WORK = 1 << 20  # clause words read; about a third of a millisecond
 MOST_WORK = 1 << 24
 MOST_LEAF_WORDS = 1 << 16
-MOST_LEVELS = 64
 _ANSWER_WORK = 64  # a listed answer counts as work too, which keeps batches small
-ARENA_WORDS = 1 << 21
-ARENA_LISTS = 6  # however large the formula, the arena holds this many copies of it
-
-_buffers = threading.local()
 
 
 def solve(
@@ -75,14 +74,14 @@ class _Slice(Generic[Value]):
         problem, bounds, cubes = self.problem, self.bounds, self.cubes
         words, largest = problem.clauses.shape[1], int(np.diff(problem.starts).max(initial=0))
         spare = np.zeros(problem.formulas, np.int64) if problem.spare is None else problem.spare
-        stack = _new_stack(problem.variables, words, largest)
-        leaves = _scratch("leaves", max(4, MOST_LEAF_WORDS // words), 2, words)
+        stack = new_stack(problem.variables, words, largest)
+        leaves = scratch_room("leaves", max(4, MOST_LEAF_WORDS // words), 2, words)
         ends = np.zeros(len(cubes.formula), np.int64)
         started, level = explore(
             FormulaArrays(plain(problem.clauses), plain(problem.starts), plain(spare)),
             Cubes(plain(cubes.formula), plain(cubes.forced), plain(cubes.allowed)),
             words if words > 1 else None,
-            _limits(bounds, problem.variables),
+            limits_of(bounds, problem.variables),
             True if bounds.max_size is not None or bounds.costs is not None else None,
             stack,
             leaves,
@@ -107,39 +106,3 @@ class _Slice(Generic[Value]):
         halves = (Cubes._make(part[i::2] for part in left) for i in (1, 0))
         work = min(2 * self.work, MOST_WORK)
         return [replace(self, cubes=half, work=work) for half in halves if len(half[0])]
-
-
-def _limits(bounds: Bounds, variables: int) -> Limits:
-    return Limits(
-        variables if bounds.max_size is None else min(bounds.max_size, variables),
-        np.array([] if bounds.costs is None else bounds.costs, np.int64),
-        UNBOUNDED if bounds.costs is None else int(bounds.budget),
-        int(bounds.least_spared),
-        bounds.none_smaller,
-    )
-
-
-def _new_stack(variables: int, words: int, clauses: int) -> Stack:
-    levels = min(MOST_LEVELS, variables) + 4
-    chosen, candidates, branches, scratch = np.zeros((4, levels, words), np.uint64)
-    lists, size, cost = np.zeros((3, levels), np.int64)
-    room = clauses + 2 * LANES
-    arena = _scratch(
-        "arena", words, max(ARENA_LISTS * room, min(levels * room, ARENA_WORDS // words))
-    )
-    edges = np.empty((levels, min(variables, clauses) + 4), np.int64)
-    return Stack(arena, edges, lists, chosen, candidates, branches, size, cost, scratch)
-
-
-def _scratch(name: str, *shape: int) -> Words:
-    """Room that this thread's next slice will use again.
-
-    Dask's workers hand freed memory straight back, and would fault it in anew for every slice.
-    """
-    size = prod(shape)
-    buffer: Words | None = getattr(_buffers, name, None)
-    if buffer is None or len(buffer) < size:
-        buffer = np.empty(size, np.uint64)
-        if size <= ARENA_WORDS:
-            setattr(_buffers, name, buffer)
-    return buffer[:size].reshape(shape)
