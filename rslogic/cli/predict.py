@@ -42,7 +42,7 @@ def predict(
         for name in columns.keys() - {"row"}:
             columns[name] = [None if each is None else str(each) for each in columns[name]]
     columns |= {
-        "share": made.probabilities.max(axis=1).tolist(),
+        "share": made.shares.tolist(),
         "match": made.match.tolist(),
         "voters": made.counts.tolist(),
         "rules": (tuple(each + 1 for each in some) for some in made.voters(voters)),

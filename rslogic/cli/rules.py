@@ -31,6 +31,8 @@ def rules(
     missing: Annotated[Missing | None, Parameter(help=_MISSING)] = None,
     min_support: float = 0,
     min_confidence: float = 0,
+    target: str | None = None,
+    where: str | None = None,
     approximation: Literal["lower", "upper"] = "lower",
     cover: bool = False,
     explain: int | None = None,
@@ -45,6 +47,8 @@ def rules(
             sampled gives the weighted rules that rslogic evaluate scores.
         min_support: Only rules that at least this share of all rows support, from 0 to 1.
         min_confidence: Only rules that are right on at least this share of their rows.
+        target: Only the rules for this class.
+        where: Only the rules whose attributes satisfy a formula, such as 'age & ~biopsy'.
         approximation: What mlem2 covers: lower for certain rules, upper for possible ones.
         cover: Keep only a small subset that matches the same rows.
         explain: Show how this row (for credible, this block) gives its rules, numbered from 1.
@@ -61,6 +65,8 @@ def rules(
         "missing": missing,
         "min_support": min_support,
         "min_confidence": min_confidence,
+        "target": target,
+        "where": where,
     }
     with searching.options() as options:
         if explain is not None:

@@ -18,7 +18,7 @@ from rslogic.logic.stand_ins import StandIns, find_stand_ins
 from rslogic.measures import Measures, measure_stepwise
 from rslogic.output.outcome import Subject
 from rslogic.reducts.find import count_reducts, find_core, find_reducts
-from rslogic.rules.find import METHODS
+from rslogic.rules.methods import METHODS
 from rslogic.rules.rule_set import RuleSet
 from rslogic.rules.strongest import strongest_rules
 from rslogic.runtime.run import Effort, Run

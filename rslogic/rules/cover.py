@@ -14,6 +14,8 @@ from rslogic.rules.matching import Matcher
 from rslogic.rules.meeting import rows_matching
 from rslogic.rules.packed import Packed
 
+_ROWS_AT_ONCE = 2048
+
 
 def covering(rules: Packed, matcher: Matcher, rows: Ints) -> Ints:
     """The positions of rules that, for each conclusion, match every row that its rules match."""
@@ -33,6 +35,25 @@ def covering(rules: Packed, matcher: Matcher, rows: Ints) -> Ints:
         covers = [rows_matching(lines, conditions, rule) for rule in taken[:count]]
         chosen.append(taken[irredundant(covers, len(rows))])
     return np.sort(np.concatenate(chosen))
+
+
+def count_uncovered(matcher: Matcher, rows: Ints) -> int:
+    """How many of the rows match no rule."""
+    left = 0
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        lines = matcher.bitsets(rows[start : start + _ROWS_AT_ONCE])
+        size = int(np.bitwise_count(lines[-1]).sum())
+        left += _strike(lines, matcher.conditions, lines[-1:], size)
+    return left
+
+
+@kernel
+def _strike(lines: Words, conditions: Lists, rows: Words, left: int) -> int:
+    for rule in range(len(conditions.starts) - 1):
+        left -= _gain(lines, conditions, rule, rows, True)
+        if not left:
+            break
+    return left
 
 
 @kernel

@@ -18,8 +18,8 @@ from rslogic.rules.exact.search import Search
 from rslogic.rules.exact.seeds import Seeds
 from rslogic.rules.find import pose
 from rslogic.rules.methods import METHODS
-from rslogic.rules.rule import conclusion_text, condition_text, premise_text
 from rslogic.rules.rule_set import RuleSet
+from rslogic.rules.values import condition_text, premise_text
 from rslogic.runtime.run import Options, Run
 from rslogic.table import DecisionTable
 
@@ -33,6 +33,7 @@ class Derivation:
     """For each row (or block) that the rules may not match, the attributes that tell it apart."""
     absorbed: list[Names]
     rules: RuleSet
+    conclusion: str
 
     @property
     def implicants(self) -> list[Names]:
@@ -59,7 +60,7 @@ class Explanation:
             yield f"\nIt gives no {self.method} rule: {self.why_none}.\n"
         for each in self.derivations:
             rules = each.rules
-            yield f"\nfor {conclusion_text(rules.decision, list(each.decisions))}\n"
+            yield f"\nfor {each.conclusion}\n"
             apart = (f"{self.origin} {y + 1}: {_joined(c, '|')}" for y, c in each.clauses.items())
             implicants = (_joined(tuple(rule.conditions), "&") for rule in rules)
             for title, count, texts in (
@@ -70,7 +71,7 @@ class Explanation:
                     (_joined(clause, "|") for clause in each.absorbed),
                 ),
                 (counted(len(rules), "prime implicant"), len(rules), implicants),
-                (repr(rules), len(rules), map(str, rules)),
+                (rules.subject.headline(len(rules), rules.status), len(rules), map(str, rules)),
             ):
                 yield f"  {title}\n"
                 yield from (f"    {text}\n" for text in islice(texts, most))
@@ -93,6 +94,8 @@ def explain_rules(
     missing: str | None = None,
     min_support: float = 0,
     min_confidence: float = 0,
+    target: Any = None,
+    where: Any = None,
     **options: Unpack[Options],
 ) -> Explanation:
     """The derivation of a row's rules: clauses, absorbed CNF, prime implicants and rules.
@@ -100,7 +103,7 @@ def explain_rules(
     For "credible", `row` is the position of a block in `find_blocks`.
     """
     run = Run.searching(**options)
-    induction = pose(table, method, missing, run, min_support, min_confidence)
+    induction = pose(table, method, missing, run, min_support, min_confidence, target, where)
     if (source := METHODS[induction.method].seeds) is None:
         raise OptionError(
             f"the method {induction.method!r} has no formula to explain; choose another"
@@ -119,11 +122,15 @@ def explain_rules(
         formulas = [_formula(seed, run) for seed in own]
     derivations = []
     for seed, (clauses, absorbed) in zip(own, formulas, strict=True):
-        decisions = tuple(induction.blank.classes[c] for c in seed.conclusions[seed.goals[0]])
+        words, classes = induction.blank, seed.conclusions[seed.goals[0]]
+        decisions, conclusion = (
+            tuple(words.classes[c] for c in classes),
+            words.conclusion_text(classes),
+        )
         search = Search(seed, induction)
         with run.partial():
             search.run_to_end()
-        derivations.append(Derivation(decisions, clauses, absorbed, search.result()))
+        derivations.append(Derivation(decisions, clauses, absorbed, search.result(), conclusion))
     cells = {
         column.name: column.values[code] if 0 <= code < len(column.values) else None
         for column, code in zip(table.conditions, seeds.offered[:, x].tolist(), strict=True)

@@ -5,15 +5,17 @@ from decimal import Decimal
 from numbers import Real
 from typing import Any, Unpack
 
-from rslogic.errors import OptionError, check_choice
+from rslogic.errors import OptionError, check_choice, unknown
 from rslogic.logic.engines.registry import check_engine
+from rslogic.logic.where.parsing import as_text, read_constraint
 from rslogic.relations.classes import is_equivalence
-from rslogic.relations.relation import relation_of
+from rslogic.relations.relation import check_decision, check_table, relation_of
 from rslogic.rules.induction import Induction
 from rslogic.rules.methods import METHODS, OWN_OPTIONS, own_options
 from rslogic.rules.rule_set import RuleSet
 from rslogic.runtime.run import Options, Run
-from rslogic.table import DecisionTable
+from rslogic.table import Column, DecisionTable, match_codes
+from rslogic.table.objects import column_from_cells
 
 
 class RuleOptions(Options, total=False):
@@ -30,6 +32,8 @@ def find_rules(
     missing: str | None = None,
     min_support: float = 0,
     min_confidence: float = 0,
+    target: Any = None,
+    where: Any = None,
     **options: Unpack[RuleOptions],
 ) -> RuleSet:
     """The table's rules, strongest first.
@@ -38,8 +42,10 @@ def find_rules(
         method: One of METHODS. Left out: "minimal" where the relation is an equivalence, else
             "generalized".
         missing: What a gap means. Left out: the method's own default.
-        min_support: The least share of all rows that match a rule and have its decision.
+        min_support: The least share of all rows that have a rule's values and its decision.
         min_confidence: The least share of a rule's matching rows that have its decision.
+        target: Only the rules for this class.
+        where: Only the rules whose attributes satisfy a formula, such as "age & ~biopsy".
         approximation: What "mlem2" covers: "lower" for certain rules, "upper" for possible ones.
         seed: Settles what "sampled" draws.
 
@@ -51,7 +57,7 @@ def find_rules(
     if common.get("limit") is not None and common.get("jobs") is None:
         common["jobs"] = 1
     run = Run.searching(**common)
-    induction = pose(table, method, missing, run, min_support, min_confidence)
+    induction = pose(table, method, missing, run, min_support, min_confidence, target, where)
     return METHODS[induction.method].find(induction, **own_options(induction.method, given))
 
 
@@ -62,22 +68,53 @@ def pose(
     run: Run,
     min_support: float = 0,
     min_confidence: float = 0,
+    target: Any = None,
+    where: Any = None,
 ) -> Induction:
     """The question that these choices ask, checked and with its defaults filled in."""
     check_engine(run)
     name = "generalized" if method is None else method
     check_choice("method", name, METHODS)
+    check_table(table)
     relation = relation_of(table, METHODS[name].missing if missing is None else missing)
-    if table.target is None:
-        raise OptionError("rules need a decision, and this table has none; name one")
-    shares = _share("min_support", min_support), _share("min_confidence", min_confidence)
-    induction = Induction(table, relation, name, run, *shares, METHODS[name].cuts_numbers)
-    if method is None:
+    check_decision(table, relation, "rules")
+    if table.comparisons and not METHODS[name].declared:
+        column, comparison = next(iter(table.comparisons.items()))
+        raise OptionError(
+            f"the method {name!r} compares values by equality, and {column!r} is declared as "
+            f"{comparison}; choose another method, such as 'generalized'"
+        )
+    label = None if target is None else _class_of(table.columns[-1], target)
+    asked = {"target": None if target is None else str(target), "where": as_text(where)}
+    induction = Induction(
+        table,
+        relation,
+        name,
+        run,
+        _share("min_support", min_support),
+        _share("min_confidence", min_confidence),
+        cutting=METHODS[name].cuts_numbers,
+        target=label,
+        where=read_constraint(where, table.attributes),
+        asked={key: text for key, text in asked.items() if text},
+    )
+    if method is None and not relation.graded:
         run.stage = "finding tolerance classes"
         with run.partial():
             if is_equivalence(relation, None, run):
                 return replace(induction, method="minimal")
     return induction
+
+
+def _class_of(decision: Column, target: Any) -> int:
+    """The code of a class, given as a value or as it prints."""
+    classes = decision.values
+    code = int(match_codes(column_from_cells(decision.name, [target]), classes)[0])
+    if 0 <= code < len(classes):
+        return code
+    if str(target) not in (texts := list(map(str, classes))):
+        raise unknown("class", target, texts)
+    return texts.index(str(target))
 
 
 def _share(name: str, value: object) -> float:

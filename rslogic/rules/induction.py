@@ -1,8 +1,8 @@
 """What every method starts from, and how what it finds becomes a RuleSet."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -10,15 +10,16 @@ import numpy as np
 
 from rslogic.arrays import Codes, Ints, Words
 from rslogic.logic.lists import Lists
-from rslogic.relations.relation import SEMANTICS, Relation, relation_of
-from rslogic.rules.conditions import Range, Ranges, as_array, conditions_of, spans_of
+from rslogic.logic.where.tree import Formula
+from rslogic.relations.relation import SEMANTICS, Relation, frozen, relation_of
+from rslogic.rules.conditions import Range, Ranges, as_array, conditions_of, own_ranges, spans_of
 from rslogic.rules.measuring import ByClass, measure
 from rslogic.rules.meeting import Sliced
 from rslogic.rules.packed import Packed, as_lists, compacted
 from rslogic.rules.rule_set import RuleSet
 from rslogic.rules.vocabulary import Classes, Vocabulary
 from rslogic.runtime.run import Run
-from rslogic.table import DecisionTable
+from rslogic.table import LOST, DecisionTable
 
 
 class Thresholds(NamedTuple):
@@ -43,6 +44,12 @@ class Induction:
     min_confidence: float = 0
     cutting: bool = False
     """Whether a range of numbers stands for an interval, with cuts between the values."""
+    target: int | None = None
+    """The class whose rules are wanted, if not all are."""
+    where: Formula | None = None
+    """What the set of a rule's attributes must satisfy."""
+    asked: Mapping[str, object] = field(default_factory=dict)
+    """Those two as the user gave them, for the heading."""
 
     def on(self, table: DecisionTable) -> "Induction":
         """The same question about another table."""
@@ -56,12 +63,17 @@ class Induction:
     def thresholds(self) -> Thresholds:
         rows = len(self.relation)
         least = bisect_left(range(rows + 1), self.min_support, key=lambda count: count / rows)
-        return Thresholds(max(1, least), self.min_confidence)
+        return Thresholds(least, self.min_confidence)
+
+    @cached_property
+    def labels(self) -> Codes:
+        """Each row's class. Unlike a relation's, ordered classes ascend as their values do."""
+        return frozen(self.table.columns[-1].codes[self.relation.rows])
 
     @cached_property
     def blank(self) -> Vocabulary:
         """The vocabulary of no rules."""
-        return Vocabulary.of(self.table, self.relation.labels, self.missing)
+        return Vocabulary.of(self.table, self.labels, self.missing)
 
     @cached_property
     def offered(self) -> Codes:
@@ -81,11 +93,36 @@ class Induction:
 
     @cached_property
     def by_class(self) -> ByClass:
-        return ByClass.of(self.codes, self.relation.labels, len(self.blank.classes))
+        return ByClass.of(self.codes, self.labels, len(self.blank.classes))
 
-    def rows_meeting(self, ranges: Ranges, order: Ints | None = None) -> Words:
-        """A bitset of rows for each range, in whole vectors. Bit i is row `order[i]`, or row i."""
+    def wants(self, classes: Classes) -> bool:
+        """Whether a conclusion is for the target: that class alone, or it and all beyond it."""
+        if self.target is None:
+            return True
+        target, top = self.target, len(self.blank.classes)
+        if not self.blank.graded:
+            return classes == (target,)
+        return classes in (tuple(range(target, top)), tuple(range(target + 1)))
+
+    def ranges(self, upward: bool = True) -> Ints:
+        """Each row's own condition on each attribute, once, ascending.
+
+        Under an order that is "at least as good as this", or if not `upward`, "at most as good".
+        """
+        counts = self.offered.max(axis=1, initial=-1).clip(-1) + 1
+        attributes = np.repeat(np.arange(len(counts)), counts)
+        codes = np.arange(len(attributes)) - Lists.of(counts, counts).starts[attributes]
+        return own_ranges(self.table, attributes, codes, upward)
+
+    def rows_meeting(self, ranges: Ranges, order: Ints | None = None, has: bool = False) -> Words:
+        """A bitset of rows for each range, in whole vectors. Bit i is row `order[i]`, or row i.
+
+        These are the rows that could match; with `has`, those that lean on no lost cell.
+        """
         codes = self.codes if order is None else self.codes.take(order, axis=1)
+        if has:
+            unused = [[len(column.values) + 1] for column in self.table.conditions]
+            codes = np.where(codes == LOST, np.array(unused, np.int32).reshape(-1, 1), codes)
         return Sliced.of(codes).meeting(spans_of(self.table, ranges))[:-1]
 
     def measured(
@@ -138,11 +175,16 @@ class Induction:
         """The bounds that were asked for."""
         shares = {"min_support": self.min_support, "min_confidence": self.min_confidence}
         size = {} if self.run.max_size is None else {"max_size": self.run.max_size}
-        return size | {name: share for name, share in shares.items() if share}
+        return size | {name: share for name, share in shares.items() if share} | {**self.asked}
 
     def wanted(self, rules: RuleSet) -> RuleSet:
         """The rules that keep to the bounds, for a method that cannot heed them as it goes."""
-        least, longest = self.thresholds, self.run.max_size
-        fits = (rules.packed.right >= least.rows) & (rules.confidence >= least.confidence)
-        fitting = rules[fits if longest is None else fits & (rules.sizes <= longest)]
+        least, longest, which = self.thresholds, self.run.max_size, rules.packed.conclusions
+        fits = (rules.packed.backed >= least.rows) & (rules.confidence >= least.confidence)
+        fits &= np.array([*map(self.wants, rules.vocabulary.conclusions)], np.bool_)[which]
+        if longest is not None:
+            fits &= rules.sizes <= longest
+        if self.where is not None:
+            fits &= rules.satisfying(self.where)
+        fitting = rules[fits]
         return replace(fitting, only=rules.only)

@@ -4,10 +4,10 @@ A column is held as one bitset for each bit of its codes. That takes little room
 there are, and a range of codes is tested on 512 rows with a few instructions for each bit.
 """
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rslogic.arrays import Codes, Ints, Words
 from rslogic.compiled import NONE, inline, kernel, plain
@@ -30,12 +30,22 @@ class Spans(NamedTuple):
     ends: Ints
 
     @classmethod
-    def single(
-        cls, columns: NDArray[np.integer], first: NDArray[np.integer], last: NDArray[np.integer]
-    ) -> "Spans":
-        """One span for each condition."""
-        ends = np.stack([first, last], axis=1, dtype=np.int64)
-        return cls(columns.astype(np.int64), np.arange(len(columns) + 1, dtype=np.int64), ends)
+    def of(cls, columns: Ints, first: Ints, last: Ints, scattered: Mapping[int, Ints]) -> "Spans":
+        """One span for each condition, but for the `scattered` ones, whose codes are listed."""
+        runs = {at: _runs(codes) for at, codes in scattered.items()}
+        sizes = np.ones(len(columns), np.int64)
+        sizes[list(runs)] = list(map(len, runs.values()))
+        starts = Lists.of(sizes, sizes).starts
+        ends = np.repeat(np.stack([first, last], axis=1, dtype=np.int64), sizes, axis=0)
+        for at, each in runs.items():
+            ends[starts[at] : starts[at + 1]] = each
+        return cls(columns.astype(np.int64), starts, ends)
+
+
+def _runs(codes: Ints) -> Ints:
+    """The first and the last of each run of neighbours among ascending codes."""
+    breaks = np.diff(codes) > 1
+    return np.stack([codes[np.append(True, breaks)], codes[np.append(breaks, True)]], axis=1)
 
 
 class Sliced(NamedTuple):

@@ -32,8 +32,8 @@ class Method:
     """The rows whose formulas give its rules, if it works that way."""
 
 
-def _from_formulas(source: Callable[[Induction], Seeds]) -> Method:
-    return Method(partial(exact_rules, source), exact=True, seeds=source)
+def _from_formulas(source: Callable[[Induction], Seeds], declared: bool = True) -> Method:
+    return Method(partial(exact_rules, source), exact=True, declared=declared, seeds=source)
 
 
 METHODS: dict[str, Method] = {
@@ -41,8 +41,8 @@ METHODS: dict[str, Method] = {
     "generalized": _from_formulas(generalized),
     "certain": _from_formulas(certain),
     "possible": _from_formulas(possible),
-    "credible": _from_formulas(credible),
-    "mlem2": Method(mlem2_rules, options={"approximation": "lower"}, cuts_numbers=True),
+    "credible": _from_formulas(credible, declared=False),
+    "mlem2": Method(mlem2_rules, "characteristic", {"approximation": "lower"}, cuts_numbers=True),
     "sampled": Method(sampled_rules, "value", {"seed": 0}, cuts_numbers=True),
 }
 

@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rslogic.arrays import Codes, Ints, Words
+from rslogic.arrays import Codes, Floats, Ints, Words
 from rslogic.compiled import kernel
 from rslogic.logic.lists import Lists
 from rslogic.rules.vocabulary import Vocabulary
 
 MEASURES = ("support", "confidence", "coverage", "lift")
+_LEAST_GAIN = 0.001
 _UNPACKED_AT_ONCE = 4096  # rules
 
 
@@ -42,12 +43,22 @@ def compacted(lists: Lists, count: int) -> tuple[Lists, Ints]:
 
 
 class Packed(NamedTuple):
-    """A rule's conditions ascend. `hits` counts its matching rows in each class it concludes."""
+    """Rules and their counts. A rule's conditions ascend."""
 
     conditions: Lists
     conclusions: Codes
     hits: Lists
+    """Its matching rows in each class that it concludes."""
     matched: Codes
+    having: Codes
+    """How many of its matching rows have its values: they lean on no lost cell."""
+    backed: Codes
+    """How many of those have a concluded decision. This is its support."""
+
+    @classmethod
+    def room(cls, conditions: Lists, conclusions: Codes, hits: Lists) -> "Packed":
+        """With the counts still to be written."""
+        return cls(conditions, conclusions, hits, *np.empty((3, len(conclusions)), np.int32))
 
     @property
     def number(self) -> int:
@@ -59,15 +70,18 @@ class Packed(NamedTuple):
         return np.add.reduceat(self.hits.members, self.hits.starts[:-1], dtype=np.int64)
 
     def take(self, which: Ints) -> "Packed":
-        conditions, hits = self.conditions.take(which), self.hits.take(which)
-        return Packed(conditions, self.conclusions[which], hits, self.matched[which])
+        parts: list[Any] = [part.take(which) for part in self]
+        return Packed(*parts)
 
     def in_chunks(self) -> Iterator["Packed"]:
         for start in range(0, self.number, _UNPACKED_AT_ONCE):
             yield self.take(np.arange(start, min(start + _UNPACKED_AT_ONCE, self.number)))
 
     def strongest_first(self) -> Ints:
-        """The order by support, confidence and size; conclusion and conditions settle ties."""
+        """The order by how many classes are concluded; then by support, confidence and size.
+
+        Conclusion and conditions settle ties.
+        """
         order = places = np.arange(self.number)
         # A radix sort, 32 bits a pass: sorting plain numbers is several times quicker than lexsort.
         for line in self._keys()[::-1] if self.number else ():
@@ -79,10 +93,10 @@ class Packed(NamedTuple):
         return order
 
     def _keys(self) -> Words:
-        right, sizes = self.right, self.conditions.sizes
-        leading = np.array(
-            [right.max() - right, self.matched - right, sizes, self.conclusions], np.int32
-        )
+        sizes, doubt = self.conditions.sizes, -self.right / self.matched
+        ranks = np.unique(doubt).searchsorted(doubt)
+        fields = self.hits.sizes, self.backed.max() - self.backed, ranks, sizes, self.conclusions
+        leading = np.array(fields, np.int32)
         widths = np.array([int(line.max()).bit_length() for line in leading])
         width = int(self.conditions.members.max(initial=0)).bit_length()
         keys = np.zeros(((widths.sum() + width * sizes.max()) // 64 + 1, self.number), np.uint64)
@@ -94,43 +108,56 @@ class Pile:
     """Batches of rules, gathered so that no second copy is needed to join them."""
 
     def __init__(self) -> None:
-        self.parts = [bytearray() for _ in range(6)]
+        self.parts = [bytearray() for _ in range(8)]
 
     @property
     def nbytes(self) -> int:
         return sum(map(len, self.parts))
 
     def add(self, rules: Packed) -> None:
-        conditions, conclusions, hits, matched = rules
-        arrays = (
-            conditions.members,
-            conditions.sizes,
-            conclusions,
-            hits.members,
-            hits.sizes,
-            matched,
-        )
+        conditions, conclusions, hits, *counts = rules
+        lists = conditions.members, conditions.sizes, hits.members, hits.sizes
+        arrays = *lists, conclusions, *counts
         for part, array in zip(self.parts, arrays, strict=True):
             part += np.ascontiguousarray(array, np.int32).data
 
     def take_all(self) -> Packed:
-        members, sizes, conclusions, hits, widths, matched = (
+        members, sizes, hits, widths, conclusions, *counts = (
             np.frombuffer(part, np.int32) for part in self.parts
         )
         self.parts = []
-        return Packed(Lists.of(members, sizes), conclusions, Lists.of(hits, widths), matched)
+        return Packed(Lists.of(members, sizes), conclusions, Lists.of(hits, widths), *counts)
 
 
-def measures(words: Vocabulary, rules: Packed) -> dict[str, tuple[Ints, Ints]]:
+def measures(words: Vocabulary, rules: Packed) -> dict[str, tuple[Ints | Codes, Ints]]:
     """Each measure's numerators and denominators."""
-    right, matched = rules.right, rules.matched.astype(np.int64)
+    right, matched, backed = rules.right, rules.matched.astype(np.int64), rules.backed
     concluded, rows = words.concluded[rules.conclusions], sum(words.class_sizes)
     return {
-        "support": (right, np.full_like(right, rows)),
+        "support": (backed, np.full_like(right, rows)),
         "confidence": (right, matched),
-        "coverage": (right, concluded),
+        "coverage": (backed, concluded),
         "lift": (right * rows, matched * concluded),
     }
+
+
+def gains(words: Vocabulary, rules: Packed) -> Floats:
+    """How far each rule moves a class from its usual share to certainty: 1 for a certain rule.
+
+    This keeps a broad rule that says little from outvoting the sharp ones. Under an order, the
+    classes of a conclusion count as one.
+    """
+    sizes, (hits, starts) = np.array(words.class_sizes), rules.hits
+    usual = sizes[as_lists(words.conclusions).take(rules.conclusions).members] / sizes.sum()
+    shares = hits / np.repeat(rules.matched, rules.hits.sizes)
+    if words.graded:
+        usual, shares = (
+            words.concluded[rules.conclusions] / sizes.sum(),
+            rules.right / rules.matched,
+        )
+        starts = np.arange(rules.number + 1)
+    moved = np.divide(shares - usual, 1 - usual, out=np.ones_like(usual), where=usual < 1)
+    return np.maximum(np.maximum.reduceat(moved, starts[:-1]), _LEAST_GAIN)
 
 
 @kernel

@@ -10,24 +10,24 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from rslogic.arrays import Floats, Ints
+from rslogic.arrays import Bools, Floats, Ints
 from rslogic.errors import OptionError, check_choice, import_extra
-from rslogic.files.reading import File
 from rslogic.files.writing import PathLike, replacing
+from rslogic.logic.where.tree import Formula
 from rslogic.output import notebook
 from rslogic.output.grids import Grid
 from rslogic.output.outcome import Listing, Subject
+from rslogic.output.phrases import counted
 from rslogic.relations.relation import relation_of
 from rslogic.rules import saving
-from rslogic.rules.cover import covering
+from rslogic.rules.cover import count_uncovered, covering
 from rslogic.rules.matching import Matcher
 from rslogic.rules.meeting import rows_matching
-from rslogic.rules.packed import MEASURES, Packed, measures, spelled
-from rslogic.rules.prediction.voting import default_weights
-from rslogic.rules.rule import Rule, conclusion_text, condition_text, premise_text
+from rslogic.rules.packed import MEASURES, Packed, gains, measures, spelled
+from rslogic.rules.rule import Rule
+from rslogic.rules.values import condition_text, premise_text
 from rslogic.rules.vocabulary import Vocabulary
 from rslogic.table import Cuts, DecisionTable
-from rslogic.table.column import sort_values
 
 Selection = slice | Sequence[int] | NDArray[np.integer] | NDArray[np.bool_]
 
@@ -48,9 +48,36 @@ class RuleSet(Listing[Rule]):
     only: Mapping[str, object] = field(default_factory=dict)
     """How these were picked from all of the method's rules."""
     own_weights: Floats | None = None
+    decided: Floats | None = None
+    """For a list in which the first match decides: by class, the training rows of each rule."""
+    choice: Mapping[str, Any] = field(default_factory=dict)
+    """For rules chosen from a `pool` of candidates: how, and whether that is `proven` best."""
+    left_out: int | None = None
+    """`uncovered`, as it was counted while the rules had their table."""
 
     def __post_init__(self) -> None:
-        self.subject = subject_of(self.method, self.vocabulary.missing).narrowed(**self.only)
+        subject = subject_of(self.method, self.vocabulary.missing)
+        self.subject = subject.narrowed(**self.only).about(self.table)
+
+    def __repr__(self) -> str:
+        parts = [super().__repr__()]
+        if self.decided is not None:
+            parts.append("the first match decides")
+        if self.choice:
+            proven, pool = self.choice.get("proven"), self.choice.get("pool", 0)
+            parts.append(f"{'' if proven else 'not '}proven best of {counted(pool, 'candidate')}")
+        if self.uncovered:
+            rows = counted(sum(self.vocabulary.class_sizes), "training row")
+            parts.append(f"no rule matches {self.uncovered:,} of {rows}")
+        return "; ".join(parts)
+
+    @cached_property
+    def uncovered(self) -> int | None:
+        """How many training rows match no rule; None for a part of loaded rules."""
+        if self.table is None:
+            return self.left_out
+        matcher = Matcher(self.vocabulary, self.packed, self.table)
+        return count_uncovered(matcher, _rows_taking_part(self.vocabulary, self.table))
 
     @property
     def attributes(self) -> tuple[str, ...]:
@@ -94,7 +121,9 @@ class RuleSet(Listing[Rule]):
         """Each rule's weight in a vote, unless `predict` is given others."""
         if self.own_weights is not None:
             return self.own_weights
-        return default_weights(self.vocabulary, self.packed)
+        if self.decided is not None:
+            return np.ones(len(self))
+        return self.packed.backed * gains(self.vocabulary, self.packed)
 
     def _measure(self, name: str) -> Floats:
         return np.asarray(np.divide(*measures(self.vocabulary, self.packed)[name]))
@@ -116,8 +145,13 @@ class RuleSet(Listing[Rule]):
         else:
             which = np.arange(len(self))[index if len(index) else slice(0)]
         only = {"picked_from": len(self), **self.only} if len(which) != len(self) else self.only
-        weights = None if self.own_weights is None else self.own_weights[which]
-        return replace(self, packed=self.packed.take(which), only=only, own_weights=weights)
+        weights, decided = (
+            None if a is None else a[which] for a in (self.own_weights, self.decided)
+        )
+        kept: dict[str, Any] = {"own_weights": weights, "decided": decided, "left_out": None}
+        if self.choice and not np.array_equal(which, np.arange(len(self))):
+            kept["choice"] = {}
+        return replace(self, packed=self.packed.take(which), only=only, **kept)
 
     def __iter__(self) -> Iterator[Rule]:
         return chain.from_iterable(map(self._rules, self.packed.in_chunks()))
@@ -138,7 +172,7 @@ class RuleSet(Listing[Rule]):
                 confidence,
                 coverage,
                 lift,
-                words.decision,
+                self._conclusions[conclusion],
                 None if self.table is None else partial(_rows_of, words, some, at, self.table),
             )
 
@@ -152,7 +186,7 @@ class RuleSet(Listing[Rule]):
 
     def without_table(self) -> "RuleSet":
         """The same rules, to pickle or pass on without the rows that they came from."""
-        return replace(self, table=None)
+        return replace(self, table=None, left_out=self.uncovered)
 
     def matching_rows(self, rule: int, table: DecisionTable | None = None) -> tuple[int, ...]:
         """The rows that match the rule at a position, in the rules' own table or in another."""
@@ -163,9 +197,20 @@ class RuleSet(Listing[Rule]):
 
         It is chosen greedily, and none of its rules can be spared.
         """
+        if self.decided is not None:
+            raise OptionError(f"{self.method} rules are a list in which each is needed; omit cover")
         table = self._or_own(table)
-        rows = relation_of(table, self.vocabulary.missing).rows
+        rows = _rows_taking_part(self.vocabulary, table)
         return self[covering(self.packed, Matcher(self.vocabulary, self.packed, table), rows)]
+
+    def satisfying(self, where: Formula) -> Bools:
+        """For each rule, whether the set of its attributes satisfies a formula."""
+        owners = np.array([attribute for attribute, _ in self.vocabulary.conditions], np.int64)
+        flags = np.zeros((len(self), len(self.attributes)), np.bool_)
+        flags[
+            np.repeat(np.arange(len(self)), self.sizes), owners[self.packed.conditions.members]
+        ] = 1
+        return where.holds(flags)
 
     def _or_own(self, table: DecisionTable | None) -> DecisionTable:
         table = self.table if table is None else table
@@ -174,16 +219,16 @@ class RuleSet(Listing[Rule]):
         return table
 
     @cached_property
-    def _texts(self) -> tuple[list[str], list[str]]:
+    def _conditions(self) -> list[str]:
         words = self.vocabulary
-        concluded = (sort_values(words.classes[c] for c in each) for each in words.conclusions)
-        return (
-            [condition_text(words.attributes[at], value) for at, value in words.conditions],
-            [conclusion_text(words.decision, values) for values in concluded],
-        )
+        return [condition_text(words.attributes[at], value) for at, value in words.conditions]
+
+    @cached_property
+    def _conclusions(self) -> list[str]:
+        return list(map(self.vocabulary.conclusion_text, self.vocabulary.conclusions))
 
     def _columns(self, some: Packed) -> list[Any]:
-        conditions, conclusions = self._texts
+        conditions, conclusions = self._conditions, self._conclusions
         return [
             list(map(premise_text, spelled(some.conditions, conditions))),
             list(map(conclusions.__getitem__, some.conclusions.tolist())),
@@ -208,7 +253,16 @@ class RuleSet(Listing[Rule]):
         """The rules as text, csv, latex, jsonl, or the json that `load_rules` reads."""
         check_choice("format", format, ("text", "csv", "latex", "json", "jsonl"))
         if format == "json":
-            about = saving.About(self.method, self.status, self.only, self.own_weights)
+            weights, decided = self.own_weights, self.decided
+            about = {
+                "method": self.method,
+                "status": self.status,
+                "only": dict(self.only),
+                "uncovered": self.uncovered,
+                "weights": None if weights is None else weights.tolist(),
+                "decided": None if decided is None else decided.tolist(),
+                "choice": dict(self.choice),
+            }
             return saving.document(self.vocabulary, self.packed, about)
         if format == "jsonl":
             return saving.json_lines(self.vocabulary, self.packed, self.status)
@@ -224,13 +278,11 @@ def subject_of(method: str, missing: str) -> Subject:
     return Subject(f"{method} rule", method, missing)
 
 
+def _rows_taking_part(words: Vocabulary, table: DecisionTable) -> Ints:
+    return relation_of(table, "drop").rows if words.missing == "drop" else np.arange(len(table))
+
+
 def _rows_of(words: Vocabulary, rules: Packed, at: int, table: DecisionTable) -> tuple[int, ...]:
-    rows = relation_of(table, "drop").rows if words.missing == "drop" else np.arange(len(table))
+    rows = _rows_taking_part(words, table)
     matcher = Matcher(words, rules.take(np.array([at])), table)
     return tuple(rows[rows_matching(matcher.bitsets(rows), matcher.conditions, 0)].tolist())
-
-
-def load_rules(path: File) -> RuleSet:
-    """The rules that `RuleSet.save` or `rslogic rules -o FILE.json` wrote."""
-    words, packed, about = saving.read(path)
-    return RuleSet(words, packed, about.method, about.status, None, about.only, about.weights)

@@ -8,8 +8,11 @@ from typing import Any
 import numpy as np
 
 from rslogic.arrays import Codes, Ints
-from rslogic.rules.conditions import Condition
+from rslogic.rules.conditions import OPEN, Condition, stretch
+from rslogic.rules.values import conclusion_text, condition_text
 from rslogic.table import Column, Cuts, DecisionTable
+from rslogic.table.column import sort_values
+from rslogic.table.comparisons import Order
 from rslogic.table.readers.raw import MISSING_MARKS
 
 Classes = tuple[int, ...]
@@ -33,6 +36,10 @@ class Vocabulary:
     """The values of each attribute of text that has few, to tell when a new table has others."""
     reading: Mapping[str, Any] = field(default_factory=dict)
     """The keywords of `read_table` that say what a cell's text means."""
+    comparisons: Mapping[str, str] = field(default_factory=dict)
+    """How each declared column compares, in words."""
+    orders: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    """The values from low to high of each ordered column whose values have no order themselves."""
 
     @classmethod
     def of(cls, table: DecisionTable, labels: Codes, missing: str) -> "Vocabulary":
@@ -47,7 +54,25 @@ class Vocabulary:
             cuts=dict(table.cuts),
             labels={each.name: each.values for each in table.conditions if _has_labels(each)},
             reading=_reading(table),
+            comparisons={name: str(each) for name, each in table.comparisons.items()},
+            orders={
+                name: each
+                for name, each in table.orders.items()
+                if isinstance(table.comparisons.get(name), Order)
+            },
         )
+
+    @property
+    def graded(self) -> bool:
+        """Whether the decision is ordered. Its classes then ascend."""
+        return self.decision in self.comparisons
+
+    def conclusion_text(self, classes: Classes) -> str:
+        name, ends = self.decision, (classes[0] == 0, classes[-1] == len(self.classes) - 1)
+        if self.graded and ends[0] != ends[1] and len(classes) == classes[-1] - classes[0] + 1:
+            first, last = (OPEN, classes[-1]) if ends[0] else (classes[0], OPEN)
+            return condition_text(name, stretch(self.classes, (), name in self.cuts, first, last))
+        return conclusion_text(name, sort_values(self.classes[each] for each in classes))
 
     @cached_property
     def concluded(self) -> Ints:

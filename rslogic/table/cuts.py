@@ -17,7 +17,7 @@ from rslogic.files.reading import File, naming, parse_json, read_text
 from rslogic.table.column import Column, Numbers, compact, is_number, recode
 from rslogic.table.comparisons import Order
 from rslogic.table.decision_table import DecisionTable
-from rslogic.table.interval import Cuts, Cutting, Interval
+from rslogic.table.interval import WHOLE, Cuts, Cutting, Interval
 from rslogic.table.roles import by_name
 from rslogic.table.values import value_key
 
@@ -88,7 +88,8 @@ def apply_cuts(
                 f"column {name!r} is declared as {table.comparisons[name]}, so it cannot be cut "
                 "into intervals too; do one or the other"
             )
-        intervals = tuple(Interval(*ends) for ends in pairwise([-inf, *checked[name], inf]))
+        whole = wholeness(column)
+        intervals = tuple(Interval(*ends, whole) for ends in pairwise([-inf, *checked[name], inf]))
         return compact(name, recode(column.codes, _bins(column, checked[name])), intervals, False)
 
     cuttings = {
@@ -103,6 +104,15 @@ def apply_cuts(
         cuts={**table.cuts, **checked},
         cuttings={**cuttings, **table.cuttings},
     )
+
+
+def wholeness(column: Column) -> str | None:
+    """The narrowest kind of whole number that all of a column's values are."""
+    values = column.values
+    if not (column.numeric and values and all(abs(v) < 1 << 52 and v == int(v) for v in values)):
+        return None
+    least, greatest = values[0], values[-1]
+    return next(name for name, (low, high) in WHOLE.items() if low <= least and greatest <= high)
 
 
 def _bins(column: Column, cuts: tuple[float, ...]) -> list[int] | NDArray[np.intp]:

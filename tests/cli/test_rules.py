@@ -49,7 +49,7 @@ def test_rules_are_listed_saved_and_applied(command, write, saved):
 
 def test_cuts_are_saved_and_applied(command, write, saved):
     table = write("t.csv", "x,d\n1,n\n2,y\n")
-    assert "x in [1.5, inf)" in command("rules", table, "--discretize", "discernibility").out
+    assert "x >= 2" in command("rules", table, "--discretize", "discernibility").out
     command("rules", table, "--discretize", "discernibility", "-o", saved)
     new = write("new.csv", "x\n-9\n1.5\n99\n")
     assert predictions(command, saved, new) == [("n", "one"), ("y", "one"), ("y", "one")]
@@ -90,8 +90,8 @@ def test_cover_and_partial_results(command, flu, saved):
 def test_bad_input_to_predict(command, flu, write, saved):
     command("rules", flu, "--drop", "patient", "-o", saved)
     for arguments, message in (
-        ([flu, saved], "not a rules file"),
-        ([write("cut.json", saved.read_text()[:-40]), flu], "damaged"),
+        ([flu, saved], "for a rules file, write one"),
+        ([write("cut.json", saved.read_text()[:-40]), flu], "not valid JSON"),
         ([saved, write("new.csv", "temperature\nhigh\n")], "need the column 'cough'"),
         ([saved, flu, "-o", saved], "would replace the input"),
     ):

@@ -65,13 +65,17 @@ def measure_rule(
     }
     concluded = {y for y in rows if table.decision(y) in decisions}
     right = len(matching & concluded)
+    backed = sum(
+        not any(table.rows[y][a] is LOST and missing != "value" for a, _ in conditions)
+        for y in matching & concluded
+    )
     confidence = Fraction(right, len(matching))
     return Rule(
         conditions,
         decisions,
-        support=Fraction(right, len(rows)),
+        support=Fraction(backed, len(rows)),
         confidence=confidence,
-        coverage=Fraction(right, len(concluded)),
+        coverage=Fraction(backed, len(concluded)),
         lift=confidence / Fraction(len(concluded), len(rows)),
     )
 

@@ -46,7 +46,7 @@ def test_every_minimal_rule_once(method, naive, missing):
     rules = rs.find_rules(build(naive), method=method, missing=missing)
     assert as_reference(rules) == wanted
     assert rules.complete
-    order = [(-rule.support, -rule.confidence, len(rule.conditions)) for rule in rules]
+    order = [(len(r.decisions), -r.support, -r.confidence, len(r.conditions)) for r in rules]
     assert order == sorted(order)
 
 

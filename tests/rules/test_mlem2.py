@@ -37,7 +37,7 @@ def test_rules_cover_the_approximations(numeric, approximation, naive, missing):
         for at, (rule, rows) in enumerate(zip(ours, covers, strict=True)):
             assert rows <= allowed or (approximation == "upper" and missing in ONE_WAY)
             assert (rows & goal).difference(*covers[:at], *covers[at + 1 :])
-            assert rule.confidence * len(rows) == rule.support * len(everyone) == len(rows & own)
+            assert rule.confidence * len(rows) == len(rows & own) >= rule.support * len(everyone)
     if not numeric and approximation == "lower":
         for rule in as_reference(rules):
             for condition in rule.conditions:
@@ -93,16 +93,17 @@ def test_an_empty_lower_approximation_stops_no_other_class():
 
 
 def test_a_missing_cell_does_not_keep_it_from_ending():
-    assert written(rs.find_rules(build(parse("00>n 0?>y 11>y")), method="mlem2")) == {"a1>y"}
+    rules = rs.find_rules(build(parse("00>n 0?>y 11>y")), method="mlem2", missing="tolerance")
+    assert written(rules) == {"a1>y"}
 
 
 def test_numbers_give_intervals():
     table = rs.DecisionTable.from_rows(zip([1, 2, 3, 4, 6, 9], "nnyyyn", strict=True), "xd")
     rules = rs.find_rules(table, method="mlem2")
     assert list(map(str, rules)) == [
-        "x in [2.5, 7.5) => d = y",
-        "x in (-inf, 2.5) => d = n",
-        "x in [7.5, inf) => d = n",
+        "3 <= x <= 7 => d = y",
+        "x <= 2 => d = n",
+        "x >= 8 => d = n",
     ]
     new = rs.DecisionTable.from_rows([[-5], [2.5], [5], [7.5]], "x", decision=None)
     assert rs.predict(rules, new) == list("nyyn")

@@ -123,7 +123,7 @@ def test_an_unseen_value_falls_back_on_the_majority():
 def test_the_rules_cuts_are_applied():
     table = rs.discretize(rs.DecisionTable.from_rows([[1, "n"], [2, "y"]], "xd"), "discernibility")
     rules = rs.find_rules(table)
-    assert list(map(str, rules)) == ["x in (-inf, 1.5) => d = n", "x in [1.5, inf) => d = y"]
+    assert list(map(str, rules)) == ["x <= 1 => d = n", "x >= 2 => d = y"]
     new = unlabelled([[-9], [1.5], [99], [None]], "x")
     assert list(rs.predict(rules, new).match) == ["one", "one", "one", "several"]
     assert rs.predict(rules, new)[:3] == list("nyy")

@@ -117,8 +117,8 @@ def test_a_damaged_file_gives_rules_or_a_clear_error(tmp_path):
 
 def test_a_later_format_is_named(tmp_path):
     text = "".join(rs.find_rules(build(ZHANG)).lines("json"))
-    (tmp_path / "r.json").write_text(text.replace('"version": 1', '"version": 2'))
-    with pytest.raises(rs.InputError, match="format version 2"):
+    (tmp_path / "r.json").write_text(text.replace('"version": 2', '"version": 3'))
+    with pytest.raises(rs.InputError, match="format version 3"):
         rs.load_rules(tmp_path / "r.json")
 
 

@@ -13,6 +13,7 @@ from rslogic.compiled.lanes import LANES
 from rslogic.logic.absorption import strike
 from rslogic.logic.clause_lists import narrowest
 from rslogic.logic.problem import Bounds, Maker, Problem
+from rslogic.logic.where.tree import Formula
 from rslogic.relations.cells import Rows
 from rslogic.relations.pairs import Demand, append_clauses, fill_tile, new_tile, separating
 from rslogic.relations.planes import Planes, planes_of
@@ -35,8 +36,11 @@ class _Side(NamedTuple):
 class Formulas:
     """The seeds' formulas. They skip some rules that under `least_rows` rows support."""
 
-    def __init__(self, seeds: Seeds, table: Relation, least_rows: int) -> None:
+    def __init__(
+        self, seeds: Seeds, table: Relation, least_rows: int, where: Formula | None = None
+    ) -> None:
         self.variables, self.least_rows = len(table.names), least_rows
+        self.where = where if where and where.has_few_cubes else None  # or the harvest tests it
         self.left = planes_of(seeds.relation).left[seeds.rows]
         self.excluded = _side(seeds.relation, seeds.demand(seeds.labels, seeds.exempt))
         # Every rule is supported by one row, so asking for no more prunes nothing.
@@ -78,7 +82,7 @@ class Formulas:
             spare,
         )
         clauses = clauses[: starts[-1]].copy()
-        return Problem(self.variables, clauses, starts, spare=spare, label=first)
+        return Problem(self.variables, clauses, starts, self.where, spare=spare, label=first)
 
 
 def _side(relation: Relation, demand: Demand) -> _Side:

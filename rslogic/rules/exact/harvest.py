@@ -40,6 +40,7 @@ class Harvest:
 
     def __init__(self, seeds: Seeds, induction: Induction) -> None:
         self.thresholds, self.table = induction.thresholds, induction.by_class
+        self.where = induction.where
         self.conclusions = tuple(sorted(set(seeds.conclusions), key=lambda each: (len(each), each)))
         self.classes = as_lists(self.conclusions)
         number = {each: at for at, each in enumerate(self.conclusions)}
@@ -64,12 +65,14 @@ class Harvest:
     def __call__(self, smallest: int, problem: Problem, found: Found) -> Packed:
         """The batch's new rules of at least `smallest` conditions."""
         implicants, owners = found.implicants(), found.owners() + problem.label
+        if self.where is not None:
+            allowed = self.where.holds(sets.to_flags(implicants, problem.variables))
+            implicants, owners = implicants[allowed], owners[allowed]
         widths = self.classes.sizes[self.seeds.conclusions[owners]]
-        out = Packed(
+        out = Packed.room(
             _room(len(owners), sets.sizes(implicants).sum()),
             np.empty(len(owners), np.int32),
             _room(len(owners), widths.sum()),
-            np.empty(len(owners), np.int32),
         )
         lines, words = problem.variables + 1, self.table.rows.lines.shape[1]
         made = _harvest(
@@ -77,7 +80,10 @@ class Harvest:
             owners,
             smallest,
             self.thresholds,
-            *map(_plain, (self.seeds, self.table, self.spans, self.classes)),
+            _plain(self.seeds),
+            _plain(self.table),
+            _plain(self.spans),
+            _plain(self.classes),
             np.empty((lines, self.seeds.sliced.lines.shape[1]), np.uint64),
             np.empty((lines, words), np.uint64),
             np.empty((1, words), np.uint64),
@@ -89,7 +95,7 @@ class Harvest:
 
 def _plain(arrays: Any) -> Any:
     """Arrays that have travelled to a worker may come back read-only."""
-    return arrays._make(map(_plain, arrays)) if isinstance(arrays, tuple) else plain(arrays)
+    return type(arrays)(*map(_plain, arrays)) if isinstance(arrays, tuple) else plain(arrays)
 
 
 def _room(lists: int, items: int) -> Lists:
@@ -131,8 +137,8 @@ def _harvest(
             _find_meeting(table.rows, spans, seeds.conditions[seed], agreeing)
             measured = seed
         out.conclusions[made] = seeds.conclusions[seed]
-        right = count_rows(agreeing, members[:size], classes, table.starts, common, out, made)
-        if right < thresholds.rows or right / out.matched[made] < thresholds.confidence:
+        right = count_rows(agreeing, table, members[:size], classes, common, out, made)
+        if out.backed[made] < thresholds.rows or right / out.matched[made] < thresholds.confidence:
             continue
         first = out.conditions.starts[made]
         for j in range(size):

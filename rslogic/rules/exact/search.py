@@ -42,9 +42,12 @@ class Search:
     def __init__(self, seeds: Seeds, induction: Induction) -> None:
         self.induction, self.run = induction, induction.run
         self.run.stage = "searching"
-        seeds = seeds.in_sample_order()
+        is_wanted = np.array([*map(induction.wants, seeds.conclusions)], np.bool_)
+        seeds = seeds.take(is_wanted[seeds.goals]).in_sample_order()
         self.seeds = len(seeds)
-        self.formulas = Formulas(seeds, induction.relation, induction.thresholds.rows)
+        self.formulas = Formulas(
+            seeds, induction.relation, induction.thresholds.rows, induction.where
+        )
         self.harvest = Harvest(seeds, induction)
         self.found = Pile()
         self.settled = 0  # how many rules the rounds before the last one gave

@@ -99,6 +99,8 @@ def minimal(induction: Induction) -> Seeds:
 
 
 def generalized(induction: Induction) -> Seeds:
+    if induction.relation.graded:
+        raise OptionError("rules under an order are not available")
     relation, rows = induction.relation, np.arange(len(induction.relation))
     places, found = generalized_decisions(relation, induction.run)
     return Seeds(relation, induction.offered, rows, places, relation.labels, found, found)
@@ -165,8 +167,8 @@ def credible(induction: Induction) -> Seeds:
     conclusions = [(int(c),) for c, _ in aims]
     offered = np.array([each.left for each in described.separators], np.int32)
     offered = offered.reshape(len(relation.names), len(descriptions))
-    labels, goals = frozen(labels.ravel()), goals.ravel()
-    return Seeds(described, offered, rows, goals, labels, exempt, conclusions, origin="block")
+    kinds = frozen(labels.ravel())
+    return Seeds(described, offered, rows, goals.ravel(), kinds, exempt, conclusions, "block")
 
 
 def _described(column: Separator, descriptions: Codes, missing: str | None) -> Separator:

@@ -10,9 +10,9 @@ import numpy as np
 
 from rslogic.arrays import Bools, Ints
 from rslogic.errors import check_choice
+from rslogic.logic.dropping import irredundant
 from rslogic.relations.classes import ClassCounts, class_counts
 from rslogic.rules.conditions import OPEN, Range, points_of
-from rslogic.rules.cover import irredundant
 from rslogic.rules.greedy.growing import Draft, Index, grow
 from rslogic.rules.induction import Induction
 from rslogic.rules.rule_set import RuleSet

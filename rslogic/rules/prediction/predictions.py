@@ -1,7 +1,7 @@
 """Decisions for new rows, by the vote of the rules."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Unpack, overload
@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from rslogic.arrays import Floats, Ints
-from rslogic.errors import OptionError, check_choice, import_extra, whole_number
-from rslogic.rules.matching import Matcher, column_for, in_intervals, respelled
-from rslogic.rules.prediction.voting import Ballots, tally
+from rslogic.errors import OptionError, TooLargeError, check_choice, import_extra, whole_number
+from rslogic.output.outcome import MAX_ANSWER_BYTES
+from rslogic.rules.matching import Matcher, in_intervals, respelled
+from rslogic.rules.prediction.deciding import MOST_CELLS, decider
 from rslogic.rules.rule_set import RuleSet
 from rslogic.runtime.run import Effort, Run
 from rslogic.table import Column, DecisionTable, match_codes, read_table
@@ -26,7 +27,7 @@ class Predictions(Sequence[Any]):
     Attributes:
         classes: The decisions that the rules know.
         codes: The predicted decision's position in `classes`.
-        votes: The weight cast for each class; for a row that no rule reaches, the classes' shares.
+        shares: Its share of the votes.
         match: "one" or "several" rules matched; or none did, and the vote was that of the nearest
             rules ("partial"); or no rule had a condition met, and the majority class won ("none").
         counts: How many rules voted.
@@ -36,16 +37,20 @@ class Predictions(Sequence[Any]):
         words = rules.vocabulary
         self.classes, self._words, self._table, self._jobs = words.classes, words, table, run.jobs
         self._matcher = Matcher(words, rules.packed, table)
-        self._ballots = Ballots.of(words, rules.packed, weights)
+        self._decider = decider(rules, self._matcher, weights)
         run.stage = "predicting"
-        everyone = np.arange(len(table))
-        result = tally(self._matcher, self._ballots, len(self.classes), everyone, 0, run)
-        self.votes, self.counts, self._misses = result.votes, result.counts, result.misses
-        usual = np.array(words.class_sizes) / sum(words.class_sizes)
-        self.votes[self.counts == 0] = usual
-        # A tie goes to the larger class. Sums that differ only by rounding are a tie too.
-        tied = self.votes >= self.votes.max(axis=1, keepdims=True) * (1 - 1e-12)
-        self.codes: Ints = np.where(tied, usual, -1).argmax(axis=1)
+        made = self._decider.decide(np.arange(len(table)), run)
+        self.codes, self.shares, self.counts, self._misses = made
+
+    @cached_property
+    def votes(self) -> Floats:
+        """The weight cast for each class; for a row that no rule reaches, the classes' shares."""
+        if 8 * len(self) * len(self.classes) > MAX_ANSWER_BYTES:
+            raise TooLargeError(
+                f"the votes of {len(self):,} rows for {len(self.classes):,} classes are too many "
+                "to hold; use .shares, or predict fewer rows at a time"
+            )
+        return self._decider.votes(np.arange(len(self)), Run(jobs=self._jobs))
 
     @cached_property
     def match(self) -> NDArray[np.str_]:
@@ -61,7 +66,7 @@ class Predictions(Sequence[Any]):
     def actual(self) -> Column | None:
         """The table's own column of decisions, if it has one."""
         name, cuts = self._words.decision, self._words.cuts
-        column = column_for(name, self._words, self._table)
+        column = self._matcher.named.get(name)
         return in_intervals(column, cuts[name]) if column is not None and name in cuts else column
 
     @property
@@ -95,14 +100,13 @@ class Predictions(Sequence[Any]):
         """The same for each row in turn, or only its first `most` rules."""
         named, most = int(self.counts.max(initial=0)), whole_number("most", most, 0)
         named = named if most is None else min(named, most)
-        step = max(1, (1 << 22) // max(1, named, len(self.classes)))
+        step = max(1, MOST_CELLS // max(1, named))
         for start in range(0, len(self), step):
             yield from self._voters(np.arange(start, min(start + step, len(self))), named)
 
     def _voters(self, rows: Ints, named: int) -> Iterator[tuple[int, ...]]:
-        run = Run(jobs=self._jobs)
-        result = tally(self._matcher, self._ballots, len(self.classes), rows, named, run)
-        for line, count in zip(result.voters, result.counts.tolist(), strict=True):
+        result = self._decider.roll(rows, named, Run(jobs=self._jobs))
+        for line, count in zip(result.voters, self.counts[rows].tolist(), strict=True):
             yield tuple(line[:count].tolist())
 
     def __len__(self) -> int:
@@ -134,7 +138,7 @@ class Predictions(Sequence[Any]):
         return import_extra("pandas", "pandas").DataFrame(
             {
                 "prediction": self[:],
-                "share": self.probabilities.max(axis=1),
+                "share": self.shares,
                 "match": self.match,
                 "voters": self.counts,
                 "rules": list(self.voters(most)),
@@ -150,7 +154,7 @@ def predict(
     case: str | None = None,
     **effort: Unpack[Effort],
 ) -> Predictions:
-    """A decision for each row of a DecisionTable, a data frame or a file. Columns match by name.
+    """A decision for each row of a table, a data frame or a file, or for one row as a dict.
 
     The rules that match a row vote with their `weights`, by default `rules.weights`; a rule of
     weight 0 takes no part. If none matches, those that miss the fewest conditions vote, each with
@@ -169,6 +173,10 @@ def predict(
         rules = replace(rules, vocabulary=replace(words, reading={**words.reading, "case": case}))
     if isinstance(table, str | os.PathLike) or hasattr(table, "readline"):
         table = read_table(table, decision=None, **rules.vocabulary.reading)
+    elif isinstance(table, Mapping):
+        table = DecisionTable.from_rows([table], table, decision=None)
+    elif isinstance(table, list) and table and all(isinstance(row, Mapping) for row in table):
+        table = DecisionTable.from_rows(table, table[0], decision=None)
     elif not isinstance(table, DecisionTable):
         table = DecisionTable.from_frame(table, decision=None)
     with run.whole():
