@@ -1,14 +1,12 @@
 """`rslogic encode` and `rslogic implicants`."""
 
-from rslogic.cli.families import write_counts, write_family
+import rslogic as rs
 from rslogic.cli.options import File, Kind, Missing, Reading, Searching, Working
 from rslogic.cli.output import Output
 from rslogic.cli.systems import read_table_or_system
 from rslogic.cli.terminal import note
-from rslogic.criteria import criterion
 from rslogic.logic.answers import Implicants
 from rslogic.logic.cnf import Cnf
-from rslogic.logic.implicants import count_implicants, iter_implicants
 from rslogic.output.outcome import Subject
 from rslogic.output.phrases import counted
 
@@ -25,7 +23,7 @@ def encode(
 ) -> int:
     """Write the formula whose prime implicants are a table's reducts. As text, it is DIMACS."""
     output.check(file)
-    cnf = criterion.encode(
+    cnf = rs.encode(
         read_table_or_system(file, reading, missing, working),
         kind=kind,
         missing=missing,
@@ -35,8 +33,8 @@ def encode(
     if output.chosen == "text":
         output.write(cnf.dimacs_lines())
         return 0
-    clauses = Implicants(cnf.packed.copy(), cnf.variables, Subject("clause"), "complete")
-    return write_family(clauses, lambda: {"variables": cnf.variables}, output)
+    about = Subject("clause"), "complete", {"variables": cnf.variables}
+    return output.show(Implicants(cnf.packed.copy(), cnf.variables, *about))
 
 
 def implicants(
@@ -59,14 +57,10 @@ def implicants(
     output.check(file)
     cnf = Cnf.read_dimacs(file)
     note(f"read {_size(cnf)}, after absorption")
-    facts = {"core": cnf.core}
     with searching.options() as options:
         if count:
-            return write_counts(count_implicants(cnf, where=where, **options), facts, output)
-        stream = iter_implicants(cnf, where=where, **options)
-        return write_family(
-            stream.collect(promptly=True) if sorted else stream, lambda: facts, output
-        )
+            return output.show(rs.count_implicants(cnf, where=where, **options))
+        return output.show_stream(rs.iter_implicants(cnf, where=where, **options), sorted)
 
 
 def _size(cnf: Cnf) -> str:

@@ -152,25 +152,24 @@ class Working:
 
 @Parameter(name="*", group="Searching")
 @dataclass(kw_only=True)
-class Searching(Working):
+class Solving(Working):
     """
     Args:
         engine: search, sat or pyeda; for blocks also networkx.
-        max_size: Only answers of at most this size.
-        limit: Stop after this many answers.
         scheduler: The address of a Dask scheduler to run on.
     """
 
     engine: str = "search"
-    max_size: int | None = None
-    limit: int | None = None
     scheduler: str | None = None
+
+    def bounds(self) -> Options:
+        return Options()
 
     @contextmanager
     def options(self) -> Iterator[Options]:
         """The keywords for the library, with a connection to the scheduler while they are used."""
         options = cast(Options, self.effort())
-        options.update({"engine": self.engine, "max_size": self.max_size, "limit": self.limit})
+        options.update({"engine": self.engine, **self.bounds()})
         if self.scheduler is None:
             yield options
             return
@@ -179,6 +178,22 @@ class Searching(Working):
         with connect(self.scheduler) as client:
             options["executor"] = client
             yield options
+
+
+@Parameter(name="*", group="Searching")
+@dataclass(kw_only=True)
+class Searching(Solving):
+    """
+    Args:
+        max_size: Only answers of at most this size.
+        limit: Stop after this many answers.
+    """
+
+    max_size: int | None = None
+    limit: int | None = None
+
+    def bounds(self) -> Options:
+        return Options(max_size=self.max_size, limit=self.limit)
 
 
 def refuse_fractions(arguments: ArgumentCollection) -> None:

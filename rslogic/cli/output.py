@@ -2,13 +2,13 @@
 
 import io
 import os
+import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass, replace
-from itertools import chain, islice
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, BinaryIO, Literal
+from typing import TYPE_CHECKING, Annotated, BinaryIO, Literal
 
 from cyclopts import Parameter
 
@@ -17,9 +17,11 @@ from rslogic.cli.streams import note, silence
 from rslogic.errors import OptionError
 from rslogic.files.writing import replacing
 from rslogic.output.grids import Grid
-from rslogic.output.result import Result, encoded, format_of
+from rslogic.output.result import SHOWN as SHOWN
+from rslogic.output.result import Result, abridged, encoded, format_of
 
-SHOWN = 20  # lines of a long list that a terminal gets
+if TYPE_CHECKING:
+    from rslogic.logic.answers import Stream
 
 _PARTIAL = {
     "limit": (0, "the limit was reached"),
@@ -95,16 +97,23 @@ class Output(Destination):
         if isinstance(result, Grid):
             self.write_grid(result)
         elif self.abridged:
-            self.write_grid(result.grid_for("text"))
+            self.write(result.preview(shutil.get_terminal_size().columns))
         else:
             with self.opened() as stream:
                 stream.writelines(result.encoded(self.chosen))
         return exit_code(getattr(result, "status", "complete"))
 
+    def show_stream(self, stream: "Stream", sorted: bool = False) -> int:
+        code = self.show(stream.collect(promptly=True) if sorted else stream)
+        if not stream.is_sorted:
+            note(
+                "a long list: it was written as found, summary last (--sorted holds it to sort it)"
+            )
+        return code
+
     def write_grid(self, grid: Grid) -> None:
-        if self.abridged and grid.count is not None and grid.count > SHOWN:
-            start = replace(grid, rows=islice(grid.rows, SHOWN))
-            self.write(chain(start.lines("text"), [the_rest(grid.count)]))
+        if self.abridged:
+            self.write(abridged(grid, shutil.get_terminal_size().columns))
         else:
             self.write(grid.lines(self.chosen))
 
@@ -124,10 +133,6 @@ def _standard_output() -> AbstractContextManager[BinaryIO]:
     if isinstance(sys.stdout.buffer, io.FileIO):
         return open(sys.stdout.fileno(), "wb", closefd=False)
     return nullcontext(sys.stdout.buffer)
-
-
-def the_rest(count: int) -> str:
-    return f"... and {count - SHOWN:,} more: add -o FILE, or a pipe, to get them all\n"
 
 
 def exit_code(status: str) -> int:

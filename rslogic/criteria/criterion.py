@@ -146,7 +146,8 @@ def criterion_of(table: Table, kind: str | None, missing: str, run: Run) -> Crit
         if KINDS[kind].graded is None and (relation.graded or ordered_attributes(table)):
             raise OptionError(f"{kind} reducts have no meaning under an order; use another kind")
         check_decision(table, relation, f"{kind} reducts")
-    return Criterion(relation, KINDS[kind], Subject(f"{kind} reduct", kind, relation.missing), run)
+    subject = Subject(f"{kind} reduct", kind, relation.missing).about(table)
+    return Criterion(relation, KINDS[kind], subject, run)
 
 
 def encode(

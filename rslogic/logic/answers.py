@@ -1,6 +1,6 @@
 """Prime implicants as users get them: a sequence, a stream or a count."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 from typing import Any, overload
@@ -9,25 +9,48 @@ import numpy as np
 
 from rslogic.arrays import Words
 from rslogic.errors import import_extra
-from rslogic.logic import sets
-from rslogic.logic.counting.tally import Tally
+from rslogic.logic import sets, writing
+from rslogic.logic.counting.tally import Tally, tally_of
 from rslogic.output import notebook
-from rslogic.output.outcome import Listing, Outcome, Subject, check_room
+from rslogic.output.grids import Grid
+from rslogic.output.outcome import Listing, Subject, check_room
 from rslogic.runtime.run import Run
 
 Names = tuple[str, ...]
 
 
-class Implicants(Listing[Names]):
+class Implicants(writing.Family, Listing[Names]):
     """Tuples of names, by size and then in column order. They stay packed until looked at."""
 
-    core: Names | None = None
-    """Of reducts: the table's core, whatever the filters; None if it was not reached."""
-
-    def __init__(self, packed: Words, names: Sequence[str], subject: Subject, status: str) -> None:
-        self._found = packed
+    def __init__(
+        self,
+        packed: Words,
+        names: Sequence[str],
+        subject: Subject,
+        status: str,
+        facts: Mapping[str, Any] | None = None,
+    ) -> None:
+        self._found, self._facts = packed, dict(facts or {})
         self.names = tuple(names)
         self.subject, self.status = subject, status
+
+    @property
+    def facts(self) -> Mapping[str, Any]:
+        return self._facts
+
+    def batches(self) -> Iterator[Words]:
+        return iter([self.packed])
+
+    def start(self) -> tuple[Words, Iterator[Words] | None]:
+        return self.packed, None
+
+    def total(self) -> int:
+        return len(self)
+
+    def counts(self) -> "Counts":
+        """How many of these sets there are, by size and by name."""
+        tally = tally_of([self._found], len(self.names), Run())
+        return Counts(tally, self.names, self.subject, self.status, self.facts)
 
     @cached_property
     def packed(self) -> Words:
@@ -58,9 +81,9 @@ class Implicants(Listing[Names]):
         row = sets.pack([positions], len(self.names))
         return len(positions) == len(wanted) and bool((self._found == row).all(axis=1).any())
 
-    def _repr_html_(self) -> str:
-        rows = ((len(each), each) for each in self[: notebook.ROWS_SHOWN])
-        return notebook.listing(self, ["size", "attributes"], rows, len(self))
+    def to_grid(self) -> Grid:
+        rows = ((len(each), each) for each in self)
+        return self.grid("sets", ["size", "attributes"], rows, len(self))
 
     def to_frame(self) -> Any:
         """A pandas frame of truth values: a row a set, a column a name. `attrs` has the status."""
@@ -71,16 +94,40 @@ class Implicants(Listing[Names]):
         return frame
 
 
-class Stream(Outcome, Iterator[Names]):
+class Stream(writing.Family, Iterator[Names]):
     """Tuples of names as they are found. `status` is "running" until the stream has ended."""
 
     def __init__(
-        self, found: Iterable[Words], names: Sequence[str], subject: Subject, run: Run
+        self,
+        found: Iterable[Words],
+        names: Sequence[str],
+        subject: Subject,
+        run: Run,
+        facts: Callable[[], Mapping[str, Any]] = dict,
     ) -> None:
         self.names, self.subject, self.status = tuple(names), subject, "running"
-        self.count = 0
+        self.count, self._facts = 0, facts
         self._found, self.run = iter(found), run
         self._tuples: Iterator[Names] | None = None
+
+    @property
+    def facts(self) -> Mapping[str, Any]:
+        return self._facts()
+
+    def total(self) -> int:
+        return self.count
+
+    def encoded(self, format: str) -> Iterator[bytes]:
+        # The search goes on while it is written, so Ctrl-C must end it in good order there too.
+        with self.run.clock.deferring_interrupts():
+            yield from super().encoded(format)
+
+    def preview(self, width: int | None = None) -> Iterator[str]:
+        with self.run.clock.deferring_interrupts():
+            return iter(list(super().preview(width)))
+
+    def to_frame(self) -> Any:
+        return self.collect().to_frame()
 
     def batches(self) -> Iterator[Words]:
         """The same answers, packed."""
@@ -120,7 +167,7 @@ class Stream(Outcome, Iterator[Names]):
         packed = np.frombuffer(held, np.uint64).reshape(-1, words)
         if promptly:
             packed = packed[: self.run.keepable(len(packed), _WORDS_A_SECOND // words)]
-        return Implicants(packed, self.names, self.subject, self.run.status)
+        return Implicants(packed, self.names, self.subject, self.run.status, self.facts)
 
 
 _WORDS_A_SECOND = 3_000_000  # sorted and written
@@ -130,14 +177,35 @@ _WAYS_OUT = (
 )
 
 
-class Counts(Outcome):
+class Counts(writing.Findings):
     """How many there are: in all, by size, and by attribute. Lower bounds, if partial."""
 
-    def __init__(self, tally: Tally, names: Sequence[str], subject: Subject, status: str) -> None:
+    def __init__(
+        self,
+        tally: Tally,
+        names: Sequence[str],
+        subject: Subject,
+        status: str,
+        facts: Mapping[str, Any] | None = None,
+    ) -> None:
+        self._facts = dict(facts or {})
         self.count = tally.total
         self.by_size = dict(sorted((+tally.by_size).items()))
         self.by_attribute = {name: tally.by_variable[at] for at, name in enumerate(names)}
         self.subject, self.status = subject, status
+
+    @property
+    def facts(self) -> Mapping[str, Any]:
+        return self._facts
+
+    def total(self) -> int:
+        return self.count
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Counts):
+            return NotImplemented
+        figures = ("count", "by_size", "by_attribute", "status")
+        return all(getattr(self, each) == getattr(other, each) for each in figures)
 
     def __int__(self) -> int:
         return self.count
@@ -145,5 +213,10 @@ class Counts(Outcome):
     def __repr__(self) -> str:
         return self.subject.headline(self.count, self.status)
 
-    def _repr_html_(self) -> str:
-        return notebook.listing(self, ["size", "count"], self.by_size.items(), len(self.by_size))
+    def to_grid(self) -> Grid:
+        spread = {"by_size": self.by_size, "by_attribute": self.by_attribute}
+        bias = [] if self.complete else [_LOWER_BOUNDS]
+        return self.grid("by_size", ["size", "count"], self.by_size.items(), None, bias, spread)
+
+
+_LOWER_BOUNDS = "these are lower bounds, whose proportions depend on the order of the search"

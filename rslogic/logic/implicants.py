@@ -28,7 +28,8 @@ def iter_implicants(cnf: Cnf, *, where: Any = None, **options: Unpack[Options]) 
     """The same as a stream, in constant memory and any order."""
     run, constraint = Run.searching(**options), read_constraint(where, cnf.variables)
     problem = Problem.single(len(cnf.variables), cnf.packed, where=constraint)
-    return Stream(Lister(problem, run).batches(), cnf.variables, _subject(where, run), run)
+    found = Lister(problem, run).batches()
+    return Stream(found, cnf.variables, _subject(where, run), run, lambda: {"core": cnf.core})
 
 
 def shortest_implicants(
@@ -46,14 +47,14 @@ def shortest_implicants(
     with run.partial():
         optimiser.start(Primes(problem, run))
         optimiser.finish()
-    return optimiser.result()
+    return optimiser.result(core=cnf.core)
 
 
 def count_implicants(cnf: Cnf, *, where: Any = None, **options: Unpack[Options]) -> Counts:
     """How many prime implicants there are, exactly, without listing them."""
     run, constraint = Run.searching(**options), read_constraint(where, cnf.variables)
     tally = counting.count(Problem.single(len(cnf.variables), cnf.packed, where=constraint), run)
-    return Counts(tally, cnf.variables, _subject(where, run), run.status)
+    return Counts(tally, cnf.variables, _subject(where, run), run.status, {"core": cnf.core})
 
 
 def _subject(where: Any, run: Run) -> Subject:

@@ -1,21 +1,8 @@
-"""Keeping users' text as text: in a terminal, a spreadsheet and LaTeX."""
+"""Keeping users' text as text: in a terminal and in a spreadsheet."""
 
 import re
 import unicodedata
 
-_LATEX = str.maketrans(
-    {sign: "\\" + sign for sign in "&%$#_{}"}
-    | {sign: "{" + sign + "}" for sign in "[]*"}  # after \\ these would be read as its argument
-    | {
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        '"': r'\texttt{"}',
-        "|": r"\textbar{}",
-    }
-)
 _NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?")
 _SPECIAL_IN_CSV = re.compile('[,;"]|^ *[=+@-]')
 _UNSAFE = {"Cc", "Cs", "Zl", "Zp"}
@@ -50,7 +37,3 @@ def csv_cell(text: str) -> str:
     if not text.isprintable():  # a quoted cell may hold line breaks and tabs
         text = "".join(each if each in "\n\r\t" else visible(each) for each in text)
     return '"' + text.replace('"', '""') + '"' if re.search('[,;"\t\r\n]', text) else text
-
-
-def latex(text: str) -> str:
-    return visible(text).translate(_LATEX).replace("--", "-{}-")

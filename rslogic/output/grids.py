@@ -3,17 +3,21 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import chain, islice
+from itertools import chain, islice, tee, zip_longest
+from textwrap import wrap
 from typing import Any
 
 from rslogic.errors import import_extra
-from rslogic.output.escaping import csv_cell, latex, quoted, visible
+from rslogic.output import latex
+from rslogic.output.escaping import csv_cell, quoted, visible
 from rslogic.output.strict_json import SCHEMA as SCHEMA
 from rslogic.output.strict_json import to_json as to_json
 
-_ROWS_FOR_WIDTHS = 1000
+_ROWS_FOR_WIDTHS = 1 << 16
 _ROWS_AT_ONCE = 4096
-_WIDEST_PADDING = 60
+_WIDEST_CELL = 200
+_NARROWEST_CELL = 24
+_FORMULAS = ("if", "then")
 
 
 @dataclass
@@ -35,7 +39,7 @@ class Grid:
     """How many rows there are, if a terminal should get only the start of a long list."""
 
     headings: Mapping[str, str] = field(default_factory=dict)
-    """What LaTeX heads a column with, where its name with spaces for underscores will not do."""
+    """What LaTeX heads a column with, in place of its name in words. Users' names go here."""
 
     def lines(self, format: str) -> Iterator[str]:
         return FORMATS[format](self)
@@ -91,27 +95,46 @@ def _readable(cell: Any) -> str:
     return visible(shown(cell))
 
 
-def _text(grid: Grid) -> Iterator[str]:
+def text_lines(grid: Grid, width: int | None = None) -> Iterator[str]:
+    """Columns that line up. A cell too long for that, or for a terminal's `width`, is wrapped."""
     yield from (visible(line) + "\n" for line in grid.summary)
-    rows = iter(grid.rows)
-    first = list(islice(rows, _ROWS_FOR_WIDTHS))
-    if not first:
-        return
-    texts = [tuple(map(_readable, grid.columns)), *_spelled(first, _readable)]
-    layout = "  ".join(
-        f"{{:{'>' if right else '<'}{min(max(map(len, column)), _WIDEST_PADDING)}}}"
-        for column, right in zip(zip(*texts, strict=True), numeric_columns(first), strict=True)
+    rows, header = iter(grid.rows), tuple(map(_readable, grid.columns))
+    widths, gap = list(map(len, header)), bool(grid.summary)
+    before: list[int] = []
+    while some := list(islice(rows, _ROWS_FOR_WIDTHS)):
+        texts, right = list(_spelled(some, _readable)), numeric_columns(some[:_ROWS_AT_ONCE])
+        longest = [max(map(len, column)) for column in zip(*texts, strict=True)]
+        widths = [max(w, min(n, _WIDEST_CELL)) for w, n in zip(widths, longest, strict=True)]
+        if width is not None:
+            at, excess = widths.index(max(widths)), sum(widths) + 2 * (len(widths) - 1) - width
+            if excess > 0 and widths[at] - excess >= max(_NARROWEST_CELL, len(header[at])):
+                widths[at] -= excess
+        layout = "  ".join(f"{{:{'<>'[r]}{w}}}" for r, w in zip(right, widths, strict=True))
+        if widths != before:  # a very long list gets a new header if its columns must widen
+            yield "\n" * (gap or bool(before)) + layout.format(*header).rstrip() + "\n"
+            before = widths
+        # Nothing comes after the last column, so that one may run on.
+        if any(n > w for n, w in zip(longest[:-1], widths, strict=False)):
+            texts = [line for row in texts for line in _folded(row, widths)]
+        yield from (layout.format(*row).rstrip() + "\n" for row in texts)
+
+
+def _folded(row: Sequence[str], widths: Sequence[int]) -> Iterator[Sequence[str]]:
+    cells = (
+        wrap(cell, width, subsequent_indent="  ", break_on_hyphens=False)
+        if len(cell) > width
+        else [cell]
+        for cell, width in zip(row[:-1], widths, strict=False)
     )
-    yield "\n" * bool(grid.summary)
-    for row in chain(texts, _spelled(rows, _readable)):
-        yield layout.format(*row).rstrip() + "\n"
+    return zip_longest(*cells, row[-1:], fillvalue="")
+
+
+def _is_number(cell: Any) -> bool:
+    return cell is None or (isinstance(cell, int | float | Fraction) and type(cell) is not bool)
 
 
 def numeric_columns(rows: Sequence[Sequence[Any]]) -> list[bool]:
-    def is_number(cell: Any) -> bool:
-        return cell is None or (isinstance(cell, int | float | Fraction) and type(cell) is not bool)
-
-    return [all(map(is_number, column)) for column in zip(*rows, strict=True)]
+    return [all(map(_is_number, column)) for column in zip(*rows, strict=True)]
 
 
 def _csv(grid: Grid) -> Iterator[str]:
@@ -132,24 +155,32 @@ def _csv(grid: Grid) -> Iterator[str]:
 
 
 def _latex(grid: Grid) -> Iterator[str]:
-    yield from (f"% {visible(line)}\n" for line in grid.summary)
+    def column(name: str, numeric: bool, *cells: str) -> latex.Column:
+        words = {word for cell in set(cells) for word in cell.split()}
+        longest = (max(map(len, each), default=0) for each in (cells, words))
+        return latex.Column(grid.headings.get(name) or latex.heading(name), numeric, *longest)
+
+    def typeset(name: str, cell: Any, words: str) -> str:
+        if _is_number(cell):
+            return latex.number(words)
+        if isinstance(cell, tuple | list) and not cell:
+            return "$\\emptyset$"
+        is_formula = name in _FORMULAS and name not in grid.headings
+        return latex.formula(words) if is_formula else latex.text(words)
+
+    def line(row: Sequence[Any], texts: Sequence[str]) -> tuple[str, int]:
+        cells = " & ".join(map(typeset, grid.columns, row, texts))
+        return cells + " \\\\\n", layout.height(list(map(len, texts)))
+
+    yield from (f"% {visible(each)}\n" for each in grid.summary)
     rows = iter(grid.rows)
-    first = list(islice(rows, _ROWS_FOR_WIDTHS))
+    first = list(islice(rows, _ROWS_AT_ONCE))
     right = numeric_columns(first) or [False] * len(grid.columns)
-    yield latex_opening(grid.columns, "".join("r" if each else "l" for each in right))
-    for row in _spelled(chain(first, rows), lambda cell: latex(shown(cell))):
-        yield " & ".join(row) + " \\\\\n"
-    yield latex_closing(len(grid.columns), grid.status)
-
-
-def latex_opening(columns: Sequence[str], alignment: str) -> str:
-    header = " & ".join(map(latex, columns))
-    return f"\\begin{{tabular}}{{{alignment}}}\n\\hline\n{header} \\\\\n\\hline\n"
-
-
-def latex_closing(columns: int, status: str) -> str:
-    mark = f"\\multicolumn{{{columns}}}{{l}}{{partial: {status}}} \\\\\n" * (status != "complete")
-    return f"\\hline\n{mark}\\end{{tabular}}\n"
+    layout = latex.Layout(list(map(column, grid.columns, right, *_spelled(first, shown))))
+    cells, again = tee(chain(first, rows))
+    yield layout.opening()
+    yield from layout.paged(map(line, cells, _spelled(again, shown)))
+    yield layout.closing(grid.status)
 
 
 def _records(grid: Grid) -> Iterator[str]:
@@ -173,7 +204,7 @@ def _jsonl(grid: Grid) -> Iterator[str]:
 
 
 FORMATS: dict[str, Callable[[Grid], Iterator[str]]] = {
-    "text": _text,
+    "text": text_lines,
     "json": _json,
     "jsonl": _jsonl,
     "csv": _csv,

@@ -6,7 +6,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from rslogic.errors import TooLargeError
+from rslogic.output.escaping import quoted
 from rslogic.output.grids import Grid
+from rslogic.output.phrases import listed
 from rslogic.output.result import Result
 
 Answer = TypeVar("Answer")
@@ -23,6 +25,27 @@ _ENDINGS = {
 @dataclass(frozen=True)
 class Basis:
     """How a table's values were compared, where a reader could not guess it."""
+
+    declared: Mapping[str, str] = field(default_factory=dict, hash=False)
+    """By column: "increasing", "within 5" and the like."""
+    raw: tuple[str, ...] = ()
+    """Ids and measurements, in which each value was taken for a category of its own."""
+    discerning_cuts: bool = False
+    """Whether cuts were chosen to tell rows apart and no more, which makes their columns needed."""
+
+    @property
+    def phrases(self) -> dict[str, str]:
+        groups: dict[str, list[str]] = {}
+        for name, declaration in self.declared.items():
+            groups.setdefault(declaration, []).append(name)
+        groups["compared value by value"] = list(self.raw)
+        named = {how: listed([*map(quoted, names)], 10) for how, names in groups.items() if names}
+        return named | ({"cuts": "chosen for discernibility"} if self.discerning_cuts else {})
+
+    @property
+    def facts(self) -> dict[str, object]:
+        facts = {"declared": dict(self.declared), "value_by_value": self.raw}
+        return facts | {"cuts_for_discernibility": self.discerning_cuts}
 
 
 @dataclass(frozen=True)
@@ -47,8 +70,8 @@ class Subject:
     @property
     def choices(self) -> str:
         named = {"missing": self.missing, **self.only} if self.missing else self.only
-        listed = "; ".join(f"{name}: {value}" for name, value in named.items())
-        return f" ({listed})" if listed else ""
+        said = "; ".join(f"{k}: {value}" for k, value in {**named, **self.basis.phrases}.items())
+        return f" ({said})" if said else ""
 
     @property
     def facts(self) -> dict[str, object]:
@@ -56,7 +79,7 @@ class Subject:
         facts = {"kind": self.kind, "missing": self.missing, "only": dict(self.only) or None}
         return {
             name: value
-            for name, value in facts.items()
+            for name, value in (facts | self.basis.facts).items()
             if value or (self.kind and name == "missing")
         }
 

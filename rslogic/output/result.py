@@ -1,6 +1,7 @@
 """The one way out: from its `to_grid`, a result has five formats, a frame and a notebook view."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,9 @@ from typing import Any
 from rslogic.errors import check_choice
 from rslogic.files.writing import PathLike, replacing
 from rslogic.output import notebook
-from rslogic.output.grids import FORMATS, Grid
+from rslogic.output.grids import FORMATS, Grid, text_lines
+
+SHOWN = 20  # rows of a long list that a terminal gets
 
 _BY_SUFFIX = {".json": "json", ".jsonl": "jsonl", ".csv": "csv", ".tex": "latex"}
 
@@ -37,12 +40,28 @@ class Result:
         """The same as `lines`, in UTF-8 and in large pieces."""
         return encoded(self.lines(format))
 
+    def preview(self, width: int | None = None) -> Iterator[str]:
+        """The text for a terminal, which gets only the start of a long list."""
+        return abridged(self.grid_for("text"), width)
+
     def to_frame(self) -> Any:
         """A pandas frame. `attrs` has the status."""
         return self.to_grid().to_frame()
 
     def _repr_html_(self) -> str:
         return notebook.display(self.grid_for("html"))
+
+
+def abridged(grid: Grid, width: int | None) -> Iterator[str]:
+    if grid.count is None or grid.count <= SHOWN:
+        yield from text_lines(grid, width)
+        return
+    yield from text_lines(replace(grid, rows=islice(grid.rows, SHOWN)), width)
+    yield the_rest(grid.count)
+
+
+def the_rest(count: int) -> str:
+    return f"... and {count - SHOWN:,} more: add -o FILE, or a pipe, to get them all\n"
 
 
 def format_of(path: PathLike) -> str:

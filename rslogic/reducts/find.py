@@ -3,7 +3,8 @@
 from typing import Any, Unpack
 
 from rslogic.criteria.criterion import Table, criterion_of
-from rslogic.logic.answers import Counts, Implicants, Names, Stream
+from rslogic.logic.answers import Counts, Implicants, Stream
+from rslogic.reducts.core import Core
 from rslogic.reducts.reduction import Reduction
 from rslogic.runtime.run import Options, Run
 
@@ -50,11 +51,10 @@ def count_reducts(
 
 def find_core(
     table: Table, *, kind: str | None = None, missing: str = "tolerance", **options: Unpack[Options]
-) -> Names:
+) -> Core:
     """The attributes that every reduct holds.
 
     A partial core would mislead, so running out of time raises `OutOfTimeError`.
     """
-    return Reduction(
-        criterion_of(table, kind, missing, Run.searching("limit", "max_size", **options))
-    ).find_core()
+    criterion = criterion_of(table, kind, missing, Run.searching("limit", "max_size", **options))
+    return Core(Reduction(criterion).find_core(), criterion.subject)

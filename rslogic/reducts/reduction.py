@@ -1,7 +1,7 @@
 """One search for a table's reducts, by whichever way suits the table and the question."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -32,31 +32,39 @@ class Reduction:
         self.core: Names | None = None
 
     def stream(self) -> Stream:
-        return Stream(self._batches(), self.names, self.subject, self.run)
+        return Stream(self._batches(), self.names, self.subject, self.run, self.facts())
 
     def collect(self) -> Implicants:
-        found = self.stream().collect()
-        found.core = self.core
-        return found
+        return self.stream().collect()
 
     def count(self) -> Counts:
-        tally = counting.Tally(Counter(), Counter())
+        tally, facts = counting.Tally(Counter(), Counter()), self.facts()
         with self.run.partial():
             if self.criterion.monotone and self.run.limit is None:
                 tally = counting.count(self._problem(), self.run)
             else:
                 tally = counting.tally_of(self._batches(), len(self.names), self.run)
-        return Counts(tally, self.names, self.subject, self.run.status)
+        return Counts(tally, self.names, self.subject, self.run.status, facts())
 
     def shortest(self, costs: Mapping[str, Any] | None) -> Shortest:
-        prices = Costs(costs, self.names)
+        prices, facts = Costs(costs, self.names), self.facts()
         optimiser = Optimiser(self.names, prices, self.subject, self.run)
         with self.run.partial():
             optimiser.start(self.family(few=True))
             optimiser.finish()
-        found = optimiser.result()
-        found.core = self.core
-        return found
+        return optimiser.result(**facts())
+
+    def facts(self) -> Callable[[], dict[str, Any]]:
+        """What a result says beside its reducts, to be asked for once the search has ended."""
+        relation, region = self.criterion.relation, dict[str, Any]()
+        if relation.missing is None:  # a covering system
+            region["objects"], certain = len(relation), None
+            if relation.decisions is not None:
+                with self.run.partial():
+                    certain = int((self.criterion.full.variety == 1).sum())
+                region["in_positive_region"] = certain
+                region["consistent"] = None if certain is None else certain == len(relation)
+        return lambda: {"core": self.core, **region}
 
     def find_core(self) -> Names:
         with self.run.whole():

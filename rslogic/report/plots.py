@@ -11,12 +11,10 @@ import numpy as np
 from rslogic.errors import OptionError, check_choice, import_extra, whole_number
 from rslogic.heuristics.comparison import MAIN_MEASURES, Comparison
 from rslogic.logic.answers import Counts, Implicants
-from rslogic.logic.counting.tally import tally_of
 from rslogic.logic.stand_ins import StandIns, find_stand_ins
 from rslogic.measures import MEASURES, Measures
 from rslogic.output.escaping import visible
 from rslogic.output.outcome import Outcome
-from rslogic.runtime.run import Run
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -171,8 +169,7 @@ def counts_of(reducts: Counts | Implicants) -> Counts:
     if isinstance(reducts, Counts):
         return reducts
     _expect(reducts, Implicants, "count_reducts(table) or find_reducts(table)")
-    tally = tally_of([reducts.packed], len(reducts.names), Run())
-    return Counts(tally, reducts.names, reducts.subject, reducts.status)
+    return reducts.counts()
 
 
 def _expect(given: object, wanted: type, call: str) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from types import MappingProxyType
 from typing import Any
 
@@ -10,8 +11,10 @@ import numpy as np
 from rslogic.errors import InputError, OptionError, import_extra
 from rslogic.files.limits import check_shape
 from rslogic.output import notebook
+from rslogic.output.outcome import Basis
 from rslogic.output.phrases import counted, listed
 from rslogic.table import objects
+from rslogic.table.basis import basis_of
 from rslogic.table.column import Column
 from rslogic.table.comparisons import Comparison
 from rslogic.table.interval import Cuts, Cutting
@@ -184,6 +187,11 @@ class DecisionTable:
             {column.name: _series(pandas, column) for column in self.columns},
             index=range(len(self)),
         )
+
+    @cached_property
+    def basis(self) -> Basis:
+        """What the heading of every result says of how the values were compared."""
+        return basis_of(self.conditions, self.comparisons, self.cuttings)
 
     def notes(self) -> list[str]:
         """What a user should know about the columns before trusting an answer."""

@@ -39,6 +39,7 @@ LINES = [
     "encode odd.csv",
     "implicants odd.cnf",
 ]
+OUR_SYMBOLS = re.compile(r"~?(?<!\\)\$(-?\\(wedge|infty|in|emptyset|geq|leq|Rightarrow)|[=<>]|[-\d.]+\\times10\^\{-?\d+\}|[-\d.]+|p)\$~?")
 REFUSED = {("rules odd.csv --explain 1", format) for format in ("jsonl", "csv", "latex")}
 WITHOUT_NAMES = {
     (line, format)
@@ -94,14 +95,17 @@ def from_latex(text):
     escapes = re.compile("|".join(map(re.escape, signs)))
     printed, columns = [], None
     for line in text.splitlines():
-        if opening := re.fullmatch(r"\\begin\{tabular\}\{([lr]+)\}", line):
-            columns = len(opening[1])
+        if opening := re.fullmatch(r"\\begin\{tabular\}\{@\{\}(.+)@\{\}\}", line):
+            columns = len(re.sub(r">\{.*?em\}", "p", opening[1]))
         elif line.startswith("%"):
             printed.append(line)
-        elif line not in (r"\hline", r"\end{tabular}"):
+        elif not re.match(r"\\(top|mid|bottom)rule$|\\(end|resizebox)\{|\\noindent$", line):
             cells = line.removesuffix(r" \\").split(" & ")
             assert len(cells) == columns and line.endswith(r" \\")
             for cell in cells:
+                if stacked := re.fullmatch(r"\\shortstack\[.\]\{(.*)\}", cell):
+                    cell = stacked[1].replace(r"\\", " ")
+                cell = OUR_SYMBOLS.sub(" ", cell)
                 assert not set(escapes.sub("", cell)) & set("&%$#_{}<>[]~^\\")
                 printed.append(escapes.sub(lambda match: signs[match[0]], cell))
     return "\n".join(printed)

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import rslogic as rs
-from rslogic.cli import families
+from rslogic.logic import writing
 from tests.benchmarks.workloads import uniform, write_csv
 
 FLU = [["temperature", "cough"], ["temperature", "aches"], ["headache", "cough", "aches", "nausea"]]
@@ -48,7 +48,7 @@ def test_json_and_count(command, flu):
 @pytest.mark.parametrize("held", [0, 1 << 20])
 @pytest.mark.parametrize("ending", ["txt", "json", "jsonl", "csv"])
 def test_every_list_reads_back_held_or_streamed(command, many, tmp_path, monkeypatch, held, ending):
-    monkeypatch.setattr(families, "HELD_WORDS", held)
+    monkeypatch.setattr(writing, "HELD_WORDS", held)
     path = tmp_path / f"reducts.{ending}"
     assert command("reducts", many, "-o", path)[:2] == (0, "")
     code, out, _ = command("verify", many, "--reducts", path, "--no-shortest", "--format", "json")
@@ -199,7 +199,7 @@ def test_a_failure_leaves_the_old_file(command, many, tmp_path, monkeypatch):
         yield "half"
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setitem(families._WRITERS, "text", fail_midway)
+    monkeypatch.setitem(writing._WRITERS, "text", fail_midway)
     (tmp_path / "out").mkdir()
     (good := tmp_path / "out" / "reducts").write_text("good")
     code, _, err = command("reducts", many, "-o", good)

@@ -59,13 +59,18 @@ class Shortest(Implicants):
     `cost` is theirs and `lower_bound` is proven; both are None if there is no set at all.
     """
 
-    cost: int | Fraction | None
-    lower_bound: int | Fraction | None
+    @property
+    def cost(self) -> int | Fraction | None:
+        return self.facts.get("cost" if "cost" in self.facts else "size")
+
+    @property
+    def lower_bound(self) -> int | Fraction | None:
+        return self.facts.get("lower_bound")
 
     @property
     def optimal(self) -> bool:
         """Whether these are proven to be of least cost, even if there may be more."""
-        return self.cost is not None and self.cost == self.lower_bound
+        return bool(self.facts["optimal"])
 
     def __repr__(self) -> str:
         best = "none" if self.cost is None else self.cost
@@ -132,13 +137,14 @@ class Optimiser:
             if run.found:
                 self.best = np.concatenate(found)
 
-    def result(self) -> Shortest:
-        result = Shortest(self.best, self.names, self.subject, self.run.status)
-        result.cost, result.lower_bound = (
+    def result(self, **facts: object) -> Shortest:
+        cost, bound = (
             None if each >= self._beyond else self.costs.shown(each)
             for each in (self.upper, self.lower)
         )
-        return result
+        facts |= {"size" if self.costs.by_size else "cost": cost, "lower_bound": bound}
+        facts["optimal"] = cost is not None and cost == bound
+        return Shortest(self.best, self.names, self.subject, self.run.status, facts)
 
     def _search(self, budget: int) -> Iterator[Words]:
         assert self._family is not None

@@ -1,0 +1,32 @@
+"""What a result's heading says of its table: declarations, and what was compared value by value."""
+
+from collections.abc import Mapping, Sequence
+
+from rslogic.output.outcome import Basis
+from rslogic.table.column import Column
+from rslogic.table.comparisons import Comparison
+from rslogic.table.interval import Cutting
+from rslogic.table.notes import _is_nearly_unique
+
+_MOST_GRADES = 11  # whole numbers up to a scale from 0 to 10 may well be meant as categories
+_MOST_FRACTIONS = 4
+
+
+def basis_of(
+    conditions: Sequence[Column],
+    comparisons: Mapping[str, Comparison],
+    cuttings: Mapping[str, Cutting],
+) -> Basis:
+    undeclared = (c for c in conditions if c.name not in comparisons and c.name not in cuttings)
+    return Basis(
+        {name: str(each) for name, each in comparisons.items()},
+        tuple(c.name for c in undeclared if _is_measurement(c) or _is_nearly_unique(c)),
+        any(each.method in ("discernibility", "exact") for each in cuttings.values()),
+    )
+
+
+def _is_measurement(column: Column) -> bool:
+    count = len(column.values)
+    if count <= _MOST_FRACTIONS or not column.numeric:
+        return False
+    return count > _MOST_GRADES or any(value % 1 for value in column.values)
