@@ -141,7 +141,7 @@ def _pairs_left(members: Int32s, columns: Int32s, cells: Ints, left: Ints) -> No
     """Number the members, and find how many pairs each column alone leaves together."""
     groups.number(members)
     for at in range(len(columns)):
-        loss, allowed = np.int64(groups.PAIRS), np.int64(UNBOUNDED)
+        loss, allowed = groups.as_int(groups.PAIRS), groups.as_int(UNBOUNDED)
         left[at], _ = groups.loss_after(members, columns[at], loss, allowed, cells, at << 32)
 
 

@@ -4,6 +4,9 @@ Only groups with several labels are kept, since the others can lose nothing. The
 as members, and within a group the members of one label lie together, as a run.
 """
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from rslogic.arrays import Int32s, Ints
@@ -14,6 +17,9 @@ ERRORS, PAIRS, ROWS = range(3)
 # A member is a row, how many equal rows it stands for, and the weight of all the members that come
 # before its run and before its group.
 ROW, WEIGHT, RUN, GROUP = range(4)
+
+# numba would compile a kernel once more for each constant that it is called with.
+as_int: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 
 _GLANCE = 32  # members between two looks at whether too much is lost
 

@@ -24,6 +24,7 @@ from rslogic.reducts.approximate.clashes import (
     sift,
 )
 from rslogic.reducts.approximate.evidence import Evidence, Table, prefix_line, subset_line
+from rslogic.reducts.approximate.groups import as_int
 
 CLASHES_A_MEMBER = 8  # groups with more are cheaper to keep as they are
 MOST_CLASH_WORDS = 1 << 21
@@ -89,7 +90,7 @@ def new_trail(evidence: Evidence, depth: int) -> Trail:
 def move_to(table: Table, trail: Trail, chosen: Words) -> int:
     """Make the trail end at a set, keeping the levels that lead there. Returns its clashes."""
     if trail.state[_DEPTH] < 0:
-        _descend(table, trail, np.int64(0), np.int64(-1))
+        _descend(table, trail, as_int(0), as_int(-1))
     level = 0
     for w in range(len(chosen) - 1, -1, -1):
         word = chosen[w]
@@ -182,7 +183,7 @@ def least_prefix(table: Table, trail: Trail, enough: int, allowed: int) -> int:
     while enough > LOW:
         w = (enough - 1) >> 6
         wanted = below(enough, w) & ~below(LOW, w)
-        found = sufficient(table, trail, np.int64(PREFIXES), w, wanted, allowed)
+        found = sufficient(table, trail, as_int(PREFIXES), w, wanted, allowed)
         enough = 64 * w + lowest(found) if found != NONE else enough
         if found != wanted:
             break
@@ -191,12 +192,18 @@ def least_prefix(table: Table, trail: Trail, enough: int, allowed: int) -> int:
 
 @kernel
 def losses_with_each(table: Table, trail: Trail, chosen: Words, losses: Ints) -> None:
-    """What a set loses with each attribute in turn, if `losses` has room; last, what it loses."""
+    """What a set loses with each attribute in turn."""
     move_to(table, trail, chosen)
-    for w in range(len(chosen) if len(losses) > 1 else 0):
+    for w in range(len(chosen)):
         wanted = below(table.variables, w)
-        sufficient(table, trail, np.int64(SINGLES), w, wanted, np.int64(UNBOUNDED))
+        sufficient(table, trail, as_int(SINGLES), w, wanted, as_int(UNBOUNDED))
         for attribute in range(64 * w, min(64 * w + 64, table.variables)):
             losses[attribute] = trail.totals[attribute & 63]
-    sufficient(table, trail, np.int64(SUBSETS), np.int64(0), ONE, np.int64(UNBOUNDED))
-    losses[-1] = trail.totals[0]
+
+
+@kernel
+def losses_of(table: Table, trail: Trail, family: Words, losses: Ints) -> None:
+    for at in range(len(family)):
+        move_to(table, trail, family[at])
+        sufficient(table, trail, as_int(SUBSETS), as_int(0), ONE, as_int(UNBOUNDED))
+        losses[at] = trail.totals[0]

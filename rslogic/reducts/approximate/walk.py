@@ -20,6 +20,7 @@ from rslogic.arrays import Ints, Word, Words
 from rslogic.compiled import NONE, ONE, bit_of, inline, kernel, lowest, popcount
 from rslogic.reducts.approximate.clashes import LOW, SINGLES, SUBSETS
 from rslogic.reducts.approximate.evidence import Table
+from rslogic.reducts.approximate.groups import as_int
 from rslogic.reducts.approximate.memo import (
     CLASHES,
     CLOSERS,
@@ -123,7 +124,7 @@ def _judge(
             bit, rest = rest & ~(rest - ONE), rest & (rest - ONE)
             chosen[at] ^= bit
             if recall(memo, chosen, allowed, other):
-                need = min(need, np.int64(other[NEED]))
+                need = min(need, as_int(other[NEED]))
                 fresh[CLASHES] &= np.uint64(other[CLASHES] != own[CLASHES])
                 for i in range(COMPLETIONS, CLOSERS + words):
                     own[i] |= other[i]
@@ -136,14 +137,14 @@ def _judge(
         if room > 1:  # the low ones come with their subsets
             wanted &= ~below(LOW, w)
         if wanted != NONE:
-            wanted = sufficient(table, trail, np.int64(SINGLES), w, wanted, allowed)
+            wanted = sufficient(table, trail, as_int(SINGLES), w, wanted, allowed)
         fresh[CLOSERS + w] = wanted
         own[CLOSERS + w] |= wanted
     wanted = NONE
     if room > 1 and need <= LOW:
         wanted = _UP_TO[min(room, LOW)] & below(1 << min(end, LOW), 0) & ~own[COMPLETIONS] & ~ONE
         if wanted != NONE:
-            wanted = sufficient(table, trail, np.int64(SUBSETS), np.int64(0), wanted, allowed)
+            wanted = sufficient(table, trail, as_int(SUBSETS), as_int(0), wanted, allowed)
         own[COMPLETIONS] |= wanted
         for low in range(LOW):
             own[CLOSERS] |= (own[COMPLETIONS] >> np.uint64(1 << low) & ONE) << np.uint64(low)
@@ -207,7 +208,7 @@ def _push_branches(
     end, money = _lowest(table, chosen), goal.budget
     for attribute in range(end, len(goal.costs)):
         money -= goal.costs[attribute] if chosen[attribute >> 6] & bit_of(attribute) else 0
-    first = max(LOW, end - 1 if size < goal.forced else np.int64(own[NEED]) - 1)
+    first = max(LOW, end - 1 if size < goal.forced else as_int(own[NEED]) - 1)
     for attribute in range(end - 1, first - 1, -1):
         at, bit = attribute >> 6, bit_of(attribute)
         affordable = not len(goal.costs) or goal.costs[attribute] <= money

@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from rslogic.arrays import Ints, Words
+from rslogic.compiled import plain
 from rslogic.logic import sets
 from rslogic.logic.problem import UNBOUNDED, Bounds
 from rslogic.reducts.approximate.evidence import Evidence
 from rslogic.reducts.approximate.memo import new_memo, note_words
-from rslogic.reducts.approximate.trail import Trail, losses_with_each, new_trail
+from rslogic.reducts.approximate.trail import Trail, losses_of, losses_with_each, new_trail
 from rslogic.reducts.approximate.walk import Goal, explore
 from rslogic.runtime.run import Run
 from rslogic.runtime.tasks import Task, spread
@@ -43,23 +44,25 @@ class Walker:
             trail = self._local.trail = new_trail(self.evidence, depth)
         return trail
 
-    def losses(self, chosen: Iterable[int], each: bool = True) -> Ints:
-        """What a set loses with `each` attribute added in turn; and last, what it loses alone."""
-        packed = sets.pack([chosen], self.variables)
-        losses = np.empty(self.variables * each + 1, np.int64)
-        losses_with_each(self.evidence.table, self.trail(sets.sizes(packed)[0]), packed[0], losses)
+    def losses(self, family: Words) -> Ints:
+        losses, trail = (
+            np.empty(len(family), np.int64),
+            self.trail(sets.sizes(family).max(initial=0)),
+        )
+        losses_of(self.evidence.table, trail, plain(family), losses)
         return losses
 
     def loss(self, chosen: Iterable[int]) -> int:
-        return int(self.losses(chosen, each=False)[0])
+        return int(self.losses(sets.pack([chosen], self.variables))[0])
 
     def best_addition(self, chosen: list[int], prices: Any = 1) -> tuple[int, int]:
         """The other attribute that saves the most for its price, and what is then still lost.
 
         Of equals, it is the strongest.
         """
-        losses = self.losses(chosen)
-        gains = (losses[-1] - losses[:-1]) / prices
+        packed, losses = sets.pack([chosen], self.variables), np.empty(self.variables, np.int64)
+        losses_with_each(self.evidence.table, self.trail(len(chosen)), packed[0], losses)
+        gains = (self.losses(packed) - losses) / prices
         gains[chosen] = -1
         best = self.variables - 1 - int(gains[::-1].argmax())
         return best, int(losses[best])
