@@ -11,6 +11,7 @@ from rslogic.errors import OptionError, whole_number
 from rslogic.output.grids import Grid
 from rslogic.output.phrases import counted
 from rslogic.rules import METHODS, Explanation, explain_rules, find_rules
+from rslogic.rules.methods import method_for
 from rslogic.table import value_to_json
 
 if TYPE_CHECKING:
@@ -43,8 +44,8 @@ def rules(
     """List the decision rules of a table, strongest first. Save them with -o rules.json.
 
     Args:
-        method: Default: minimal where the relation is an equivalence, else generalized.
-            sampled gives the weighted rules that rslogic evaluate scores.
+        method: Default: probable if --min-confidence is below 1; else minimal where the relation
+            is an equivalence, and generalized where it is not. sampled gives the weighted rules that rslogic evaluate scores.
         min_support: Only rules that at least this share of all rows support, from 0 to 1.
         min_confidence: Only rules that are right on at least this share of their rows.
         target: Only the rules for this class.
@@ -59,7 +60,8 @@ def rules(
         raise OptionError("--explain goes with neither --cover nor --approximation")
     if explain is not None and output.chosen not in ("text", "json"):
         raise OptionError("--explain is written as text or json")
-    table = reading.read(file, missing or METHODS[method or "generalized"].missing, searching)
+    usual = METHODS[method_for(method, min_confidence)].missing
+    table = reading.read(file, missing or usual, searching)
     choices: dict[str, Any] = {
         "method": method,
         "missing": missing,

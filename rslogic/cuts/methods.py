@@ -38,10 +38,9 @@ def discretize(
     if attributes is None:
         attributes = cuttable(table)
     if method == "exact":
-        return apply_cuts(
-            table, _fewest_cuts(table, attributes, missing, Run.searching(limit=1, **effort))
-        )
-    return apply_cuts(table, METHODS[method](table, attributes, bins))
+        run = Run.searching(limit=1, **effort)
+        return apply_cuts(table, _fewest_cuts(table, attributes, missing, run), method)
+    return apply_cuts(table, METHODS[method](table, attributes, bins), method)
 
 
 def cuttable(table: DecisionTable) -> list[str]:

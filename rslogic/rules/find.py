@@ -11,7 +11,7 @@ from rslogic.logic.where.parsing import as_text, read_constraint
 from rslogic.relations.classes import is_equivalence
 from rslogic.relations.relation import check_decision, check_table, relation_of
 from rslogic.rules.induction import Induction
-from rslogic.rules.methods import METHODS, OWN_OPTIONS, own_options
+from rslogic.rules.methods import METHODS, OWN_OPTIONS, method_for, own_options
 from rslogic.rules.rule_set import RuleSet
 from rslogic.runtime.run import Options, Run
 from rslogic.table import Column, DecisionTable, match_codes
@@ -39,11 +39,12 @@ def find_rules(
     """The table's rules, strongest first.
 
     Args:
-        method: One of METHODS. Left out: "minimal" where the relation is an equivalence, else
-            "generalized".
+        method: One of METHODS. Left out: "probable" if `min_confidence` allows exceptions; else
+            "minimal" where the relation is an equivalence, and "generalized" where it is not.
         missing: What a gap means. Left out: the method's own default.
         min_support: The least share of all rows that have a rule's values and its decision.
-        min_confidence: The least share of a rule's matching rows that have its decision.
+        min_confidence: The least share of a rule's matching rows that have its decision. Left out,
+            "probable" takes 0.9.
         target: Only the rules for this class.
         where: Only the rules whose attributes satisfy a formula, such as "age & ~biopsy".
         approximation: What "mlem2" covers: "lower" for certain rules, "upper" for possible ones.
@@ -73,7 +74,7 @@ def pose(
 ) -> Induction:
     """The question that these choices ask, checked and with its defaults filled in."""
     check_engine(run)
-    name = "generalized" if method is None else method
+    name = method_for(method, _share("min_confidence", min_confidence))
     check_choice("method", name, METHODS)
     check_table(table)
     relation = relation_of(table, METHODS[name].missing if missing is None else missing)
@@ -98,7 +99,7 @@ def pose(
         where=read_constraint(where, table.attributes),
         asked={key: text for key, text in asked.items() if text},
     )
-    if method is None and not relation.graded:
+    if method is None and name == "generalized" and not relation.graded:
         run.stage = "finding tolerance classes"
         with run.partial():
             if is_equivalence(relation, None, run):

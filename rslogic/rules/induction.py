@@ -10,7 +10,7 @@ import numpy as np
 
 from rslogic.arrays import Codes, Ints, Words
 from rslogic.logic.lists import Lists
-from rslogic.logic.where.tree import Formula
+from rslogic.logic.where.tree import FALSE, TRUE, Formula
 from rslogic.relations.relation import SEMANTICS, Relation, frozen, relation_of
 from rslogic.rules.conditions import Range, Ranges, as_array, conditions_of, own_ranges, spans_of
 from rslogic.rules.measuring import ByClass, measure
@@ -19,7 +19,7 @@ from rslogic.rules.packed import Packed, as_lists, compacted
 from rslogic.rules.rule_set import RuleSet
 from rslogic.rules.vocabulary import Classes, Vocabulary
 from rslogic.runtime.run import Run
-from rslogic.table import LOST, DecisionTable
+from rslogic.table import LOST, Column, DecisionTable
 
 
 class Thresholds(NamedTuple):
@@ -103,6 +103,20 @@ class Induction:
         if not self.blank.graded:
             return classes == (target,)
         return classes in (tuple(range(target, top)), tuple(range(target + 1)))
+
+    @cached_property
+    def allowed(self) -> list[int]:
+        """The attributes that `where` does not plainly forbid."""
+        where = self.where or TRUE
+        banned = {at for at in where.variables if where.given(at, True) == FALSE}
+        return [at for at in range(len(self.table.conditions)) if at not in banned]
+
+    def joins_values(self, column: Column) -> bool:
+        """Whether a condition may be any run of the column's values, and not just one of them."""
+        cutting = self.table.cuttings.get(column.name)
+        if self.cutting:
+            return column.name not in self.table.comparisons and column.numeric
+        return self.method == "probable" and cutting is not None and cutting.may_join_bins
 
     def ranges(self, upward: bool = True) -> Ints:
         """Each row's own condition on each attribute, once, ascending.

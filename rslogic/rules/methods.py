@@ -12,6 +12,7 @@ from rslogic.rules.exact.seeds import Seeds, certain, credible, generalized, min
 from rslogic.rules.greedy.mlem2 import mlem2_rules
 from rslogic.rules.greedy.sampling import sampled_rules
 from rslogic.rules.induction import Induction
+from rslogic.rules.probable.search import probable_rules
 from rslogic.rules.rule_set import RuleSet
 
 
@@ -42,11 +43,19 @@ METHODS: dict[str, Method] = {
     "certain": _from_formulas(certain),
     "possible": _from_formulas(possible),
     "credible": _from_formulas(credible, declared=False),
+    "probable": Method(probable_rules, "lost", exact=True, declared=True),
     "mlem2": Method(mlem2_rules, "characteristic", {"approximation": "lower"}, cuts_numbers=True),
     "sampled": Method(sampled_rules, "value", {"seed": 0}, cuts_numbers=True),
 }
 
 OWN_OPTIONS = {name: usual for each in METHODS.values() for name, usual in each.options.items()}
+
+
+def method_for(method: str | None, min_confidence: object, otherwise: str = "generalized") -> str:
+    """The method that is named. If none is, to allow exceptions is to ask for "probable"."""
+    if method is None:
+        return otherwise if min_confidence in (0, 1) else "probable"
+    return method
 
 
 def own_options(method: str, given: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""Every minimal rule with exceptions: the method "probable"."""
