@@ -44,6 +44,15 @@ def shared_by_both(
 
 
 @inline
+def count_rest(arena: Words, start: int, end: int, at: int, bit: Word) -> int:
+    """How many clauses lack the variable."""
+    lacking = 0
+    for i in range(start, end, LANES):
+        lacking += v.count(v.is_zero(v.load(arena, at, i) & v.splat(bit)) & v.first(end - i))
+    return lacking
+
+
+@inline
 def narrowest(
     arena: Words, words: int, start: int, end: int, at: int, bit: Word, among: Words, row: int
 ) -> tuple[int, int]:

@@ -6,13 +6,15 @@ from typing import Any, Unpack
 from rslogic.logic.answers import Counts, Implicants, Stream
 from rslogic.logic.cnf import Cnf
 from rslogic.logic.counting import tally as counting
+from rslogic.logic.counting.estimate import estimate
+from rslogic.logic.counting.estimated import Estimate
 from rslogic.logic.listing import Lister
 from rslogic.logic.problem import Problem
 from rslogic.logic.shortest.costs import Costs
 from rslogic.logic.shortest.optimum import Optimiser, Primes, Shortest
 from rslogic.logic.where.parsing import as_text, read_constraint
 from rslogic.output.outcome import Subject
-from rslogic.runtime.run import Options, Run
+from rslogic.runtime.run import Effort, Options, Run
 
 
 def prime_implicants(cnf: Cnf, *, where: Any = None, **options: Unpack[Options]) -> Implicants:
@@ -55,6 +57,15 @@ def count_implicants(cnf: Cnf, *, where: Any = None, **options: Unpack[Options])
     run, constraint = Run.searching(**options), read_constraint(where, cnf.variables)
     tally = counting.count(Problem.single(len(cnf.variables), cnf.packed, where=constraint), run)
     return Counts(tally, cnf.variables, _subject(where, run), run.status, {"core": cnf.core})
+
+
+def estimate_implicants(
+    cnf: Cnf, *, seed: int = 0, precision: float = 0.01, **effort: Unpack[Effort]
+) -> Estimate:
+    """About how many prime implicants there are; see `estimate_reducts`."""
+    run, problem = Run(**effort), Problem.single(len(cnf.variables), cnf.packed)
+    figures = estimate(problem.itself, seed, precision, run)
+    return Estimate(figures, cnf.variables, _subject(None, run), run.status, {"core": cnf.core})
 
 
 def _subject(where: Any, run: Run) -> Subject:

@@ -83,14 +83,13 @@ def limits_of(bounds: Bounds, variables: int) -> Limits:
     )
 
 
-def new_stack(variables: int, words: int, clauses: int) -> Stack:
-    levels = min(MOST_LEVELS, variables) + 4
+def new_stack(variables: int, words: int, clauses: int, growth: int = 1) -> Stack:
+    levels = min(growth * MOST_LEVELS, variables) + 4
     chosen, candidates, branches, scratch = np.zeros((4, levels, words), np.uint64)
     lists, size, cost = np.zeros((3, levels), np.int64)
     room = clauses + 2 * LANES
-    arena = scratch_room(
-        "arena", words, max(ARENA_LISTS * room, min(levels * room, ARENA_WORDS // words))
-    )
+    columns = max(growth * ARENA_LISTS * room, min(levels * room, growth * ARENA_WORDS // words))
+    arena = scratch_room("arena", words, columns)
     edges = np.empty((levels, min(variables, clauses) + 4), np.int64)
     return Stack(arena, edges, lists, chosen, candidates, branches, size, cost, scratch)
 
@@ -107,6 +106,13 @@ def scratch_room(name: str, *shape: int) -> Words:
         if size <= ARENA_WORDS:
             setattr(_buffers, name, buffer)
     return buffer[:size].reshape(shape)
+
+
+@inline
+def is_full(stack: Stack, level: int, clauses: int) -> bool:
+    """Whether a child of this level might not fit."""
+    top = stack.edges[level, stack.lists[level]]
+    return bool(level + 2 >= len(stack.edges) or top + clauses + 2 * LANES > stack.arena.shape[1])
 
 
 @inline
