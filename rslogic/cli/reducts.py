@@ -3,7 +3,8 @@
 from typing import Any
 
 import rslogic as rs
-from rslogic.cli.options import File, Kind, Missing, Reading, Searching, Solving
+from rslogic.cli.keeping import Keeping
+from rslogic.cli.options import File, Reading, Searching, Solving
 from rslogic.cli.output import Output
 from rslogic.cli.systems import read_table_or_system
 from rslogic.cli.terminal import note
@@ -14,13 +15,12 @@ def reducts(
     file: File,
     /,
     *,
-    kind: Kind = None,
-    missing: Missing = "tolerance",
     count: bool = False,
     shortest: bool = False,
     costs: str | None = None,
     where: str | None = None,
     sorted: bool = False,
+    keeping: Keeping = Keeping(),
     reading: Reading = Reading(),
     searching: Searching = Searching(),
     output: Output = Output(),
@@ -35,8 +35,8 @@ def reducts(
         sorted: Sort even a list of millions, which is otherwise written as it is found.
     """
     output.check(file, costs, reading.discretize)
-    table = read_table_or_system(file, reading, missing, searching)
-    question: dict[str, Any] = {"kind": kind, "missing": missing, "where": where}
+    table = read_table_or_system(file, reading, keeping.semantics, searching)
+    question: dict[str, Any] = {**keeping.keywords(table), "where": where}
     with searching.options() as options:
         if shortest or costs is not None:
             prices = None if costs is None else _costs(costs, table.attributes)
@@ -61,14 +61,13 @@ def core(
     file: File,
     /,
     *,
-    kind: Kind = None,
-    missing: Missing = "tolerance",
+    keeping: Keeping = Keeping(),
     reading: Reading = Reading(),
     solving: Solving = Solving(),
     output: Output = Output(),
 ) -> int:
     """Name the attributes that every reduct holds."""
     output.check(file, reading.discretize)
-    table = read_table_or_system(file, reading, missing, solving)
+    table = read_table_or_system(file, reading, keeping.semantics, solving)
     with solving.options() as options:
-        return output.show(rs.find_core(table, kind=kind, missing=missing, **options))
+        return output.show(rs.find_core(table, **keeping.keywords(table), **options))

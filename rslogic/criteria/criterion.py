@@ -1,7 +1,8 @@
-"""What a reduct must keep: a relation and a kind, as a formula and as a test on the table."""
+"""What a reduct must keep: a relation, a kind and any loss, as a formula and as a test."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 from typing import Unpack
 
@@ -10,6 +11,7 @@ import numpy as np
 from rslogic.arrays import Bools, Ints, Words
 from rslogic.criteria.discernibility import Discerner
 from rslogic.criteria.kinds import KINDS, Kind
+from rslogic.criteria.losses import Epsilon, choose_loss, erring, exact_share, left_together
 from rslogic.errors import OptionError, check_choice
 from rslogic.logic import absorption
 from rslogic.logic.cnf import Cnf
@@ -45,6 +47,11 @@ class Criterion:
     @property
     def names(self) -> tuple[str, ...]:
         return self.relation.names
+
+    @property
+    def loss(self) -> str | None:
+        """None if the reducts are exact."""
+        return self.subject.loss
 
     @cached_property
     def full(self) -> ClassCounts:
@@ -82,13 +89,16 @@ class Criterion:
         """
         return self.discerner(widest).collect_all()
 
-    def cnf(self) -> Cnf:
+    def check_cnf(self, consequence: str = "") -> None:
         if not self.monotone:
             raise OptionError(
-                f"{self.subject.noun}s of an inconsistent table with missing values or "
-                "tolerances have no CNF, since adding an attribute can spoil a sufficient set; "
-                "list the reducts instead, or choose another kind or semantics"
+                f"{self.subject.kind} reducts of an inconsistent table with missing values or "
+                f"tolerances have no CNF{consequence}, since adding an attribute can spoil a "
+                "sufficient set; list the exact reducts, or choose another kind or semantics"
             )
+
+    def cnf(self) -> Cnf:
+        self.check_cnf()
         clauses = self.clauses()
         if len(clauses) > absorption.ABSORBERS:
             self.run.stage = "absorbing clauses"
@@ -99,6 +109,49 @@ class Criterion:
         """For each row, whether these attributes keep what all of them keep."""
         part = class_counts(self.relation, attributes, self.run)
         return self.kind.keeps(self.relation.labels, self.full, part)
+
+    @cached_property
+    def together(self) -> Ints:
+        """For each row, how many that it demands to be apart from no attribute tells from it."""
+        return left_together(self.relation, self.demand, None, self.run)
+
+    def charges(self, attributes: Iterable[int] | None) -> Ints:
+        """What the loss counts against each row, under some attributes or None for all."""
+        if self.loss == "errors":
+            return erring(self.relation, attributes, self.run).astype(np.int64)
+        if attributes is None:
+            return np.zeros(len(self.relation), np.int64)
+        # Shares can come right again by chance as classes merge, so those go by their clauses.
+        if self.loss == "rows" and self.kind.filter is None:
+            return (~self.kept(attributes)).astype(np.int64)
+        pairs = left_together(self.relation, self.demand, attributes, self.run) - self.together
+        return np.minimum(pairs, 1) if self.loss == "rows" else pairs
+
+    @cached_property
+    def unavoidable(self) -> int:
+        return int(self.charges(None).sum())
+
+    def lost(self, attributes: Iterable[int]) -> int:
+        """How many more errors, pairs or rows these attributes lose than all of them do."""
+        return int(self.charges(attributes).sum()) - self.unavoidable
+
+    @cached_property
+    def whole(self) -> int:
+        """What epsilon is a share of."""
+        return self.lost([]) if self.loss == "pairs" else len(self.relation)
+
+    @cached_property
+    def allowed(self) -> int:
+        """How much a sufficient set may have lost."""
+        return int(self.subject.epsilon * self.whole) if self.subject.epsilon else 0
+
+    def suffices(self, attributes: Iterable[int]) -> bool:
+        return self.lost(attributes) <= self.allowed
+
+    @cached_property
+    def is_exact(self) -> bool:
+        """Whether the reducts are the kind's own, as they are when nothing may be lost."""
+        return not self.allowed and (self.loss != "errors" or not self.unavoidable)
 
     def conflict(
         self, attributes: Collection[int], told_by: int | None = None
@@ -130,8 +183,36 @@ class Criterion:
         return rows, apart[rows]
 
 
-def criterion_of(table: Table, kind: str | None, missing: str, run: Run) -> Criterion:
+def criterion_of(
+    table: Table,
+    kind: str | None,
+    missing: str | None,
+    run: Run,
+    epsilon: Epsilon = None,
+    loss: str | None = None,
+) -> Criterion:
     """The criterion that a question's keywords ask for, if it has a meaning for the table."""
+    if epsilon is None and loss is None:
+        return _exact(table, kind, "tolerance" if missing is None else missing, run)
+    share = Fraction(0) if epsilon is None else exact_share("epsilon", epsilon)
+    loss = choose_loss(table, loss, kind, missing)
+    if missing is None:
+        missing = "value" if loss == "errors" else "tolerance"
+    if loss == "errors":
+        check_choice("kind", kind or "metric", KINDS)
+        exact = _exact(table, "metric", missing, run)
+        subject = replace(exact.subject, noun="reduct", kind=None)
+    else:
+        exact = _exact(table, kind, missing, run)
+        subject = exact.subject
+        if exact.kind.filter is not None:
+            with run.whole():
+                exact.check_cnf(f", and so no loss {loss!r}")
+    subject = replace(subject, noun=f"approximate {subject.noun}", loss=loss, epsilon=share)
+    return replace(exact, subject=subject)
+
+
+def _exact(table: Table, kind: str | None, missing: str, run: Run) -> Criterion:
     relation = relation_of(table, missing)
     if kind is None:
         usual = "generalized" if isinstance(table, DecisionTable) else "positive"

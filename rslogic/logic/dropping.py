@@ -42,6 +42,26 @@ def spare(
             at += 1
 
 
+def indispensable(
+    members: Sequence[int], enough: Callable[[Sequence[int]], bool], run: Run
+) -> list[int]:
+    """Each member without which all the others are not `enough`, by a monotone test.
+
+    A stretch that can go at once holds none of them.
+    """
+    needed, stretches = list[int](), [(0, len(members))] * bool(members)
+    while stretches:
+        run.check()
+        start, end = stretches.pop()
+        if enough([*members[:start], *members[end:]]):
+            continue
+        if end - start == 1:
+            needed.append(members[start])
+        else:
+            stretches += [((start + end) // 2, end), (start, (start + end) // 2)]
+    return needed
+
+
 def irredundant(covers: Sequence[Ints], rows: int) -> list[int]:
     """Which to keep, when each that the others make needless is dropped, from the last back."""
     times = np.zeros(rows, np.int64)

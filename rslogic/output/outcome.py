@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from typing import Any, TypeVar
 
 from rslogic.errors import TooLargeError
@@ -58,6 +59,8 @@ class Subject:
     only: Mapping[str, object] = field(default_factory=dict, hash=False)
     """The filters that were asked for. A result is complete within them, so it must name them."""
     basis: Basis = field(default=Basis(), hash=False, compare=False)
+    loss: str | None = None
+    epsilon: Fraction | None = None
 
     def about(self, table: object) -> "Subject":
         """With what a heading must say of the table that the question was put to."""
@@ -68,8 +71,12 @@ class Subject:
         return replace(self, only={**self.only, **given})
 
     @property
+    def _lossy(self) -> dict[str, object]:
+        return {} if self.epsilon is None else {"loss": self.loss, "epsilon": float(self.epsilon)}
+
+    @property
     def choices(self) -> str:
-        named = {"missing": self.missing, **self.only} if self.missing else self.only
+        named = {**({"missing": self.missing} if self.missing else {}), **self._lossy, **self.only}
         said = "; ".join(f"{k}: {value}" for k, value in {**named, **self.basis.phrases}.items())
         return f" ({said})" if said else ""
 
@@ -81,7 +88,7 @@ class Subject:
             name: value
             for name, value in (facts | self.basis.facts).items()
             if value or (self.kind and name == "missing")
-        }
+        } | self._lossy
 
     def headline(self, count: int, status: str) -> str:
         return f"{count:,} {self.noun}{'s' * (count != 1)}{self.choices}, {_ENDINGS[status]}"
@@ -105,6 +112,14 @@ class Outcome(Result):
     @property
     def missing(self) -> str | None:
         return self.subject.missing
+
+    @property
+    def loss(self) -> str | None:
+        return self.subject.loss
+
+    @property
+    def epsilon(self) -> Fraction | None:
+        return self.subject.epsilon
 
     def make_grid(
         self,

@@ -3,6 +3,7 @@
 from typing import Any, Unpack
 
 from rslogic.criteria.criterion import Table, criterion_of
+from rslogic.criteria.losses import Epsilon
 from rslogic.logic.answers import Counts, Implicants, Stream
 from rslogic.reducts.core import Core
 from rslogic.reducts.reduction import Reduction
@@ -13,7 +14,9 @@ def find_reducts(
     table: Table,
     *,
     kind: str | None = None,
-    missing: str = "tolerance",
+    missing: str | None = None,
+    epsilon: Epsilon = None,
+    loss: str | None = None,
     where: Any = None,
     **options: Unpack[Options],
 ) -> Implicants:
@@ -21,40 +24,57 @@ def find_reducts(
 
     A reduct is a set of attributes that keeps what all of them keep, while no proper subset does.
     `where` is a Boolean formula over attributes, as text or from sympy, that each must satisfy.
+
+    With `epsilon`, a set may lose that share, counted in "errors", "pairs" or "rows" as `loss`
+    says. `missing` is "tolerance" if left out, but "value" for the loss "errors".
     """
-    return Reduction(criterion_of(table, kind, missing, Run.searching(**options)), where).collect()
+    criterion = criterion_of(table, kind, missing, Run.searching(**options), epsilon, loss)
+    return Reduction(criterion, where).collect()
 
 
 def iter_reducts(
     table: Table,
     *,
     kind: str | None = None,
-    missing: str = "tolerance",
+    missing: str | None = None,
+    epsilon: Epsilon = None,
+    loss: str | None = None,
     where: Any = None,
     **options: Unpack[Options],
 ) -> Stream:
     """The reducts as a stream, in constant memory and any order."""
-    return Reduction(criterion_of(table, kind, missing, Run.searching(**options)), where).stream()
+    criterion = criterion_of(table, kind, missing, Run.searching(**options), epsilon, loss)
+    return Reduction(criterion, where).stream()
 
 
 def count_reducts(
     table: Table,
     *,
     kind: str | None = None,
-    missing: str = "tolerance",
+    missing: str | None = None,
+    epsilon: Epsilon = None,
+    loss: str | None = None,
     where: Any = None,
     **options: Unpack[Options],
 ) -> Counts:
     """How many reducts there are: in all, by size and by attribute, without listing them."""
-    return Reduction(criterion_of(table, kind, missing, Run.searching(**options)), where).count()
+    criterion = criterion_of(table, kind, missing, Run.searching(**options), epsilon, loss)
+    return Reduction(criterion, where).count()
 
 
 def find_core(
-    table: Table, *, kind: str | None = None, missing: str = "tolerance", **options: Unpack[Options]
+    table: Table,
+    *,
+    kind: str | None = None,
+    missing: str | None = None,
+    epsilon: Epsilon = None,
+    loss: str | None = None,
+    **options: Unpack[Options],
 ) -> Core:
     """The attributes that every reduct holds.
 
     A partial core would mislead, so running out of time raises `OutOfTimeError`.
     """
-    criterion = criterion_of(table, kind, missing, Run.searching("limit", "max_size", **options))
+    run = Run.searching("limit", "max_size", **options)
+    criterion = criterion_of(table, kind, missing, run, epsilon, loss)
     return Core(Reduction(criterion).find_core(), criterion.subject)

@@ -8,10 +8,12 @@ import numpy as np
 
 from rslogic.arrays import Words
 from rslogic.criteria.criterion import Criterion
+from rslogic.errors import OptionError
 from rslogic.logic import sets
 from rslogic.logic.answers import Counts, Implicants, Names, Stream
 from rslogic.logic.cnf import Cnf
 from rslogic.logic.counting import tally as counting
+from rslogic.logic.dropping import indispensable
 from rslogic.logic.engines.registry import check_engine
 from rslogic.logic.problem import Problem
 from rslogic.logic.shortest.costs import Costs
@@ -20,6 +22,8 @@ from rslogic.logic.where.parsing import as_text, read_constraint
 from rslogic.reducts.by_size import ReductsBySize
 from rslogic.reducts.lazy import LazyReducts
 
+_CONFIRMED = "sat", "pairs"
+
 
 class Reduction:
     """`core` is None until a search has shown it."""
@@ -27,6 +31,11 @@ class Reduction:
     def __init__(self, criterion: Criterion, where: Any = None) -> None:
         self.criterion, self.names, self.run = criterion, criterion.names, (run := criterion.run)
         check_engine(run)
+        if criterion.loss and run.engine != "search" and (run.engine, criterion.loss) != _CONFIRMED:
+            raise OptionError(
+                f"the engine {run.engine!r} cannot count the loss {criterion.loss!r}; the engine "
+                "'search' counts every loss, and 'sat' the loss 'pairs'"
+            )
         self.where = read_constraint(where, self.names)
         self.subject = self.criterion.subject.narrowed(max_size=run.max_size, where=as_text(where))
         self.core: Names | None = None
@@ -40,7 +49,7 @@ class Reduction:
     def count(self) -> Counts:
         tally, facts = counting.Tally(Counter(), Counter()), self.facts()
         with self.run.partial():
-            if self.criterion.monotone and self.run.limit is None:
+            if self.criterion.is_exact and self.criterion.monotone and self.run.limit is None:
                 tally = counting.count(self._problem(), self.run)
             else:
                 tally = counting.tally_of(self._batches(), len(self.names), self.run)
@@ -68,6 +77,10 @@ class Reduction:
 
     def find_core(self) -> Names:
         with self.run.whole():
+            if not self.criterion.is_exact:
+                self.run.stage = "finding the core"
+                needed = indispensable(range(len(self.names)), self.criterion.suffices, self.run)
+                return tuple(self.names[each] for each in needed)
             units = self.criterion.clauses(widest=1)
             if self.criterion.monotone:
                 return Cnf(self.names, units).core
@@ -80,6 +93,8 @@ class Reduction:
 
     def family(self, few: bool) -> Family:
         """The reducts, to be searched. If only a `few` are wanted, part of the formula may do."""
+        if not self.criterion.is_exact:
+            return self._approximate()
         if not self.criterion.monotone:
             return ReductsBySize(self.criterion, self.where)
         if not few or self.where is not None:
@@ -90,6 +105,16 @@ class Reduction:
             self.names, lazy.discerner.clauses() if exact else self.criterion.clauses(1)
         ).core
         return lazy
+
+    def _approximate(self) -> Family:
+        # Imported here, since an exact question need not wait for these kernels to be declared.
+        from rslogic.reducts.approximate.family import ApproximateReducts
+        from rslogic.reducts.approximate.pseudo_boolean import MinimalModels
+
+        make = MinimalModels if self.run.engine == "sat" else ApproximateReducts
+        family = make(self.criterion, self.where)
+        self.core = tuple(self.names[each] for each in family.core)
+        return family
 
     def _problem(self) -> Problem:
         clauses = self.criterion.clauses()

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, Unpack
 
 from rslogic.criteria.criterion import Table, criterion_of
+from rslogic.criteria.losses import Epsilon
 from rslogic.logic.shortest.optimum import Shortest
 from rslogic.reducts.reduction import Reduction
 from rslogic.runtime.run import Options, Run
@@ -13,7 +14,9 @@ def shortest_reducts(
     table: Table,
     *,
     kind: str | None = None,
-    missing: str = "tolerance",
+    missing: str | None = None,
+    epsilon: Epsilon = None,
+    loss: str | None = None,
     costs: Mapping[str, Any] | None = None,
     where: Any = None,
     **options: Unpack[Options],
@@ -24,6 +27,5 @@ def shortest_reducts(
     `limit=1` the search ends at the first reduct proven best. On a time-out the result has the best
     found, its `cost`, and a proven `lower_bound`.
     """
-    return Reduction(criterion_of(table, kind, missing, Run.searching(**options)), where).shortest(
-        costs
-    )
+    criterion = criterion_of(table, kind, missing, Run.searching(**options), epsilon, loss)
+    return Reduction(criterion, where).shortest(costs)

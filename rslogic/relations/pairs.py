@@ -50,6 +50,13 @@ class Demand(NamedTuple):
     def spares_equal_labels(self) -> bool:
         return bool(len(self.exempt)) or not len(self.starts)
 
+    def halves(self) -> "tuple[Demand, Demand | None]":
+        """The pairs (x, y) that are demanded for the sake of x, and any for the sake of y."""
+        if len(self.starts) or not (self.groups >> 16).any():
+            return self, None
+        low, high = frozen(self.groups & 0xFFFF), frozen(self.groups >> 16 << 16)
+        return self._replace(groups=low), self._replace(groups=high)
+
     def wants(self, xs: Any, ys: Any) -> Bools:
         """Whether each x demands each y. The two indexes are broadcast."""
         groups, labels = self.groups[xs].astype(np.int64), self.labels[ys]

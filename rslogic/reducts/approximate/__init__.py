@@ -1,5 +1,6 @@
 """Approximate reducts: the minimal sets of attributes that lose no more than is allowed.
 
+clauses    the clauses of pairs and of rows, with their counts
 evidence   what a loss is counted on, laid out for the kernels
 groups     a set's loss from the groups of rows that it leaves together
 clashes    the losses of 64 sets at once, from the pairs of rows that are left together
@@ -8,5 +9,6 @@ memo       what the walk has learnt, shared by its threads
 walk       the compiled search
 walker     the search cut into tasks
 family     the reducts as a family of sets
+pseudo_boolean   the same family by a SAT solver
 fewest     for each size, the set with the fewest errors
 """

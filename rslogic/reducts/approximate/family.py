@@ -1,0 +1,120 @@
+"""The approximate reducts of a criterion, as a family that can be searched within bounds."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from rslogic.arrays import Codes, Words
+from rslogic.criteria.criterion import Criterion
+from rslogic.logic import sets
+from rslogic.logic.dropping import indispensable, spare
+from rslogic.logic.problem import NO_BOUNDS, Bounds, Problem
+from rslogic.logic.where.tree import Formula
+from rslogic.reducts.approximate.clauses import clauses_of_pairs, clauses_of_rows
+from rslogic.reducts.approximate.evidence import Evidence, of_clauses, of_columns
+from rslogic.reducts.approximate.walker import Search, Walker
+
+
+class ApproximateReducts:
+    """Sets go in and out in the criterion's numbering. An exact criterion may lose nothing."""
+
+    def __init__(self, criterion: Criterion, where: Formula | None = None) -> None:
+        self.run, self.variables = criterion.run, len(criterion.names)
+        self.filter = Problem.single(self.variables, sets.no_sets(self.variables), where=where)
+        lay_out, allowed = _evidence_of(criterion)
+        self.run.stage, self.walker = "finding the core", Walker(lay_out())
+        self.allowed = self.walker.loss(range(self.variables)) + allowed
+        needed = indispensable(range(self.variables), self._enough, self.run)
+        self.core = sorted(self.walker.evidence.order[needed].tolist())
+        # What every wanted set holds is taken first, and what none holds is never looked at.
+        forced, banned = _settled(where, self.variables)
+        self.first = sorted({*self.core, *forced} - banned)
+        if self.first or banned:
+            self.walker = Walker(lay_out(self.first, sorted(banned)))
+        self._any = self._enough(range(self.walker.variables))
+
+    def first_bounds(self, weights: Sequence[int]) -> tuple[int, Words]:
+        """The cost of what all must hold; and a reduct made by adding the best buy in turn."""
+        walker, bound = self.walker, sum(weights[each] for each in self.first)
+        if not self._any:
+            return bound, sets.no_sets(self.variables)
+        most = max(weights, default=0) or 1
+        prices = np.array([weights[each] / most for each in walker.evidence.order]) + 1e-12
+        chosen = list(range(walker.variables - len(self.first), walker.variables))
+        lost = walker.loss(chosen)
+        while lost > self.allowed:
+            self.run.check()
+            added, lost = walker.best_addition(chosen, prices)
+            chosen.append(added)
+        chosen.sort(key=lambda each: -prices[each])
+        kept = set(chosen).difference(spare(chosen, self._enough, self.run))
+        guess = walker.evidence.restored(sets.pack([kept], walker.variables))
+        return bound, guess[self.filter.allows(guess)]
+
+    def batches(self, bounds: Bounds = NO_BOUNDS) -> Iterator[Words]:
+        """A budget is left for the caller to apply."""
+        self.run.stage = "searching"
+        if self._enough([]):
+            found: Iterable[Words] = [sets.pack([[]], self.walker.variables)]
+        else:
+            found = self.search(bounds).batches(self.run) if self._any else []
+        for batch in map(self.walker.evidence.restored, found):
+            yield batch if self.filter.where is None else batch[self.filter.allows(batch)]
+
+    def search(self, bounds: Bounds) -> Search:
+        # Under a constraint, smaller sets may suffice and only be unwanted.
+        bounds = replace(bounds, none_smaller=False) if self.filter.where else bounds
+        return Search(
+            self.walker, self.allowed, bounds.no_larger(self.run.max_size), len(self.first)
+        )
+
+    def _enough(self, chosen: Iterable[int]) -> bool:
+        return self.walker.loss(chosen) <= self.allowed
+
+
+def _evidence_of(criterion: Criterion) -> tuple[Callable[..., Evidence], int]:
+    """How to lay the evidence out, and how much more than all attributes a set may lose on it."""
+    loss, variables = criterion.loss or "pairs", len(criterion.names)
+    if (labels := _labels_of(criterion, loss)) is not None:
+        columns = [each.right for each in criterion.relation.separators]
+        unordered = criterion.allowed // 2 if loss == "pairs" else criterion.allowed
+        return partial(of_columns, columns, labels, loss), unordered
+    if not criterion.allowed:
+        clauses = criterion.cnf().packed
+        return partial(of_clauses, clauses, np.ones(len(clauses), np.int64), None, variables), 0
+    if loss == "pairs":
+        return partial(of_clauses, *clauses_of_pairs(criterion), None, variables), criterion.allowed
+    return partial(of_clauses, *clauses_of_rows(criterion), variables), criterion.allowed
+
+
+def _labels_of(criterion: Criterion, loss: str) -> Codes | None:
+    """Labels such that the loss depends only on which of them meet in each group, if any do."""
+    relation = criterion.relation
+    if not relation.is_partition or len(relation.separators) != len(relation.names):
+        return None
+    if not criterion.kind.needs_decision:
+        return criterion.full.groups
+    if relation.graded:
+        return None
+    if loss == "errors" or (loss, criterion.subject.kind) == ("rows", "positive"):
+        return relation.labels
+    if not criterion.demand.mutual:
+        return None
+    # Where equal rows differ in label, one may be kept while its twin is lost.
+    if loss == "rows" and criterion.together.any():
+        return None
+    return criterion.demand.labels
+
+
+def _settled(where: Formula | None, variables: int) -> tuple[set[int], set[int]]:
+    """Attributes that every model of the constraint holds, and some that none does."""
+    if where is None or not where.has_few_cubes:
+        return set(), set()
+    forced, free = where.cubes(variables)
+    always, ever = (
+        sets.to_flags(forced, variables).all(axis=0),
+        sets.to_flags(forced | free, variables).any(axis=0),
+    )
+    return set(np.flatnonzero(always).tolist()), set(np.flatnonzero(~ever).tolist())
