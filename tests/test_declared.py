@@ -211,7 +211,9 @@ def test_what_has_no_meaning_is_refused_by_name():
     assert "dfbar" not in [each.method for each in rs.compare_heuristics(whole)]
 
 
-@pytest.mark.parametrize("row", expected("within"), ids=lambda row: row["file"] + row["kind"])
+@pytest.mark.parametrize(
+    "row", expected("within") + expected("dominance"), ids=lambda row: row["file"] + row["kind"]
+)
 def test_public_tables(row):
     declared = {key: row[key] for key in ("within", "increasing") if key in row}
     table = rs.declare(rs.read_table(DATA / row["file"]), **declared)

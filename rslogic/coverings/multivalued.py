@@ -38,11 +38,9 @@ def system_from_table(
         raise OptionError(f"objects must be {len(table):,} different names, one for each row")
     if not columns:
         raise InputError("the table has no attribute to make a covering of")
-    given = [na] if isinstance(na, str) else na
-    marks = Hints(na=None if given is None else frozenset(map(str, given))).marks()
-    sign = {"point": ".", "comma": ","}.get(decimal or "", decimal)
+    hints = Hints.of(na=na, case=case, decimal=decimal)
     coverings = {
-        column.name: _blocks(column, _values(column, separator, marks, case, sign), labels)
+        column.name: _blocks(column, _values(column, separator, hints), labels)
         for column in columns
     }
     if table.target is None:
@@ -63,16 +61,15 @@ def _names(column: Column) -> list[Any]:
     return names
 
 
-def _values(
-    column: Column, separator: str, marks: frozenset[str], case: str | None, decimal: str | None
-) -> list[list[Any]]:
+def _values(column: Column, separator: str, hints: Hints) -> list[list[Any]]:
     """What each distinct cell holds, None for a gap. A part means what it would as a whole cell."""
     if not any(isinstance(cell, str) and separator in cell for cell in column.values):
         return [[cell] for cell in column.values]
     parts = [list(filter(None, map(tidy, str(cell).split(separator)))) for cell in column.values]
     texts = list(dict.fromkeys(text for cell in parts for text in cell))
     raw = RawColumn(texts, np.arange(len(texts)))
-    read, _ = build_column(RawTable([Attribute(column.name)], [raw], marks, "", decimal), 0, case)
+    table = RawTable([Attribute(column.name)], [raw], hints.marks(), "", hints.decimal)
+    read = build_column(table, 0, hints).column
     value = dict(zip(texts, read.cells(), strict=True))
     return [[value[text] for text in cell] or [None] for cell in parts]
 

@@ -4,6 +4,7 @@ from rslogic.table.column import DONT_CARE, LOST, Column
 from rslogic.table.cuts import apply_cuts, candidate_cuts, check_cuts, read_cuts
 from rslogic.table.decision_table import DecisionTable
 from rslogic.table.interval import Cuts, Interval
+from rslogic.table.readers.alike import is_reading, read_like, reading_of
 from rslogic.table.readers.read import FORMATS, read_table
 from rslogic.table.roles import DECLARED, Decision
 from rslogic.table.source import Source
@@ -23,9 +24,12 @@ __all__ = [
     "apply_cuts",
     "candidate_cuts",
     "check_cuts",
+    "is_reading",
     "match_codes",
     "read_cuts",
+    "read_like",
     "read_table",
+    "reading_of",
     "same_value",
     "value_from_json",
     "value_key",

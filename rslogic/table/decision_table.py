@@ -27,6 +27,7 @@ from rslogic.table.roles import (
     check_decided,
     check_distinct,
     locate,
+    one_or_many,
 )
 from rslogic.table.source import Source
 
@@ -49,6 +50,8 @@ class DecisionTable:
     """For some text columns, every value from low to high, as a header or `declare` lists them."""
     cuttings: Mapping[str, Cutting] = field(default_factory=dict, compare=False)
     """How the `cuts` were chosen, which a rule's p-value must allow for."""
+    reading: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """What was given or found about the meaning of cells; `reading_of` completes it."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "conditions", tuple(self.conditions))
@@ -101,12 +104,14 @@ class DecisionTable:
     ) -> "DecisionTable":
         """A table from a pandas, Polars or Arrow frame; otherwise as `from_rows`."""
         series = objects.frame_series(frame)
-        return _assemble(
+        table = _assemble(
             lambda at: objects.column_from_series(series[at]),
             assign_roles([str(each.name) for each in series], decision, drop),
             na,
             drop_undecided,
         )
+        orders = {str(each.name): objects.order_of(each) for each in series}
+        return replace(table, orders={name: each for name, each in orders.items() if each})
 
     @property
     def attributes(self) -> tuple[str, ...]:
@@ -212,14 +217,15 @@ def _assemble(
     na: Iterable[Any],
     drop_undecided: bool,
 ) -> DecisionTable:
-    marks = [na] if isinstance(na, str) or not isinstance(na, Iterable) else list(na)
+    marks = one_or_many(na)
     conditions = [objects.mark_missing(build(at), marks) for at in roles[0]]
     target = None if roles[1] is None else objects.mark_missing(build(roles[1]), marks)
-    return make_table(conditions, target, drop_undecided)
+    reading = {"na": ["", *map(str, marks)]} if marks else {}
+    return make_table(conditions, target, drop_undecided, reading=reading)
 
 
 def make_table(
-    conditions: Sequence[Column], target: Column | None, drop_undecided: bool
+    conditions: Sequence[Column], target: Column | None, drop_undecided: bool, **about: Any
 ) -> DecisionTable:
     """A user's table: within the limits, with a row at least."""
     if drop_undecided and target is not None and target.missing:
@@ -227,7 +233,7 @@ def make_table(
         if not len(decided):
             raise InputError(f"no rows are left: the decision {target.name!r} is missing in all")
         conditions, target = [column.take(decided) for column in conditions], target.take(decided)
-    table = DecisionTable(tuple(conditions), target)
+    table = DecisionTable(tuple(conditions), target, **about)
     if not len(table):
         raise InputError("the table has no rows")
     check_shape(len(table), len(table.columns))

@@ -10,6 +10,7 @@ EXACT = 2**53  # floats hold every integer below this
 Number = int | float
 
 _NUMBER = re.compile(r"[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|inf|infinity)", re.A | re.I)
+_PLAIN = re.compile(r"(?:-?+(?:0|[1-9]\d{0,14}+)(?:\.\d++)?+,)*+", re.A)
 _ZERO_PADDED = re.compile(r"[+-]?0\d")
 _GROUPED = {
     mark: re.compile(
@@ -31,6 +32,33 @@ def parse_number(text: str, *, padded: bool = False) -> Number | None:
     if isinf(value):
         return value if text[-1].isalpha() else None  # 1e999 is not 2e999
     return value if "e" in text.lower() else int(Decimal(text))
+
+
+def parse_plain(texts: Sequence[str]) -> list[Number] | None:
+    """A quick way to floats, if all of `texts` are spelt as simply as 12 or -0.5."""
+    joined = ",".join(texts) + ","
+    plain = _PLAIN.fullmatch(joined) and joined.count(",") == len(texts)
+    return list(map(float, texts)) if plain else None
+
+
+def parse_column(texts: Sequence[str]) -> dict[str, list[Number]]:
+    """The numbers under each decimal mark with which all of `texts` are numbers or amounts."""
+    texts = plain_amounts(texts) or texts
+    readings = {
+        "point": parse_numbers(texts, "."),
+        "either": parse_all(texts, parse_either_mark),
+        "comma": parse_numbers(texts, ","),
+    }
+    return {mark: numbers for mark, numbers in readings.items() if numbers is not None}
+
+
+def parse_alone(text: str, mark: str) -> list[Number]:
+    """What one text may be: its number under `mark` if it has one, else those under the others."""
+    if mark != "comma" and (number := parse_number(text)) is not None:
+        return [number]
+    owed = text.startswith("(") and text.endswith(")")
+    readings = parse_column([f"-{without_unit(text[1:-1])}" if owed else text])
+    return readings.get(mark) or list(dict.fromkeys(each for [each] in readings.values()))
 
 
 def parse_numbers(texts: Sequence[str], decimal: str) -> list[Number] | None:

@@ -102,6 +102,17 @@ def column_from_series(series: Any) -> Column:
     return column
 
 
+def order_of(series: Any) -> tuple[Any, ...]:
+    """The categories of an ordered categorical, from low to high; none for any other column."""
+    import narwhals as nw
+
+    if series.dtype == nw.Enum:
+        return tuple(map(_plain, series.dtype.categories))
+    if series.implementation.is_pyarrow() and nw.is_ordered_categorical(series):
+        return tuple(series.to_native().combine_chunks().dictionary.to_pylist())
+    return ()
+
+
 def mark_missing(column: Column, na: Iterable[Any]) -> Column:
     """The column with the values in `na` missing; "*" among them means do-not-care."""
     marks = {identity(mark): DONT_CARE if mark == "*" else LOST for mark in na}

@@ -34,6 +34,10 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", text.strip().strip("\u200b\ufeff").strip())
 
 
+def one_or_many(given: Any) -> list[Any]:
+    return [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
+
+
 def repeated(names: Iterable[str]) -> list[str]:
     return [name for name, count in Counter(names).items() if count > 1]
 
@@ -72,9 +76,7 @@ def locate(columns: Names, names: Sequence[str], *, by_number: bool = True) -> l
                 return int(column) - 1
         raise unknown("column", column, names)
 
-    if isinstance(columns, str) or not isinstance(columns, Iterable):
-        return [find(columns)]
-    return [find(column) for column in columns]
+    return [find(column) for column in one_or_many(columns)]
 
 
 def assign_roles(

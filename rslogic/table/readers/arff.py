@@ -42,6 +42,7 @@ def read_arff(data: bytes, hints: Hints) -> RawTable:
     if columns is None:
         rows = (_read_row(number, line, attributes) for number, line in lines)
         columns = collect(rows, len(attributes))
+    attributes = list(map(_with_values, attributes, columns))
     everything = range(len(attributes))
     others = sorted(set(everything).difference(roles.get("input", everything)))
     outputs = roles.get("output", others)  # KEEL lets either list imply the other
@@ -89,9 +90,7 @@ def _read_attribute(number: int, text: str) -> Attribute:
         return Attribute(name, "numeric")
     if kind.startswith("{") and kind.endswith("}"):
         cells = _cells(_pieces(number, kind[1:-1]))
-        values = tuple(unquote(tidy(cell)) for cell in cells if cell.strip())
-        if len(values) == 1:  # Weka also takes values that only spaces separate
-            values += tuple(unquote(tidy(word)) for word in _words(_pieces(number, kind[1:-1])))
+        values = tuple(filter(None, cells))
         return Attribute(name, "nominal", values)
     if re.match(r"(string|date)\b", kind, re.I):
         return Attribute(name, "string")
@@ -99,6 +98,19 @@ def _read_attribute(number: int, text: str) -> Attribute:
         f"line {number}: the type {kind[:40]!r} of attribute {name!r} is not supported; "
         "use numeric, string, date or a list in braces, and quote a name that has spaces"
     )
+
+
+def _with_values(attribute: Attribute, column: RawColumn) -> Attribute:
+    """Weka separates values by spaces too. KEEL does not, so `a b` is one if a cell has it."""
+    values = []
+    for entry in attribute.values:
+        if entry[0] in "'\"" or len(entry.split()) > 1:
+            words = _words(_pieces(0, entry))
+            if len(words) == 1 or tidy(entry) not in {unquote(tidy(t)) for t in column.texts}:
+                values += [unquote(tidy(word)) for word in words]
+                continue
+        values.append(tidy(entry))
+    return Attribute(attribute.name, attribute.type, tuple(values))
 
 
 def _pieces(number: int, text: str) -> list[str]:
@@ -174,7 +186,7 @@ def _read_sparse_row(number: int, pieces: list[str], attributes: list[Attribute]
             return "0"
         if not attribute.values:
             raise InputError(f"line {number} omits {attribute.name!r}, which has no first value")
-        return "'" + attribute.values[0].replace("\\", "\\\\").replace("'", "\\'") + "'"
+        return _words(_pieces(number, attribute.values[0]))[0]
 
     return [given.get(at) or omitted(attribute) for at, attribute in enumerate(attributes)]
 

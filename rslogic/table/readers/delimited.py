@@ -35,7 +35,7 @@ def read_csv(data: bytes, hints: Hints) -> RawTable:
     advice = "quote a cell that holds the delimiter, or name the right one with --delimiter"
     columns = None
     if len(data) >= bulk.LARGE:
-        columns = _split_regular(data, layout, delimiter, hints.marks(), decimal)
+        columns = _split_regular(data, layout, delimiter, hints, decimal)
     columns = columns or collect(even_rows(lines, layout, advice), len(layout.names))
     return name_columns(layout, columns, hints, decimal, delimiter=delimiter)
 
@@ -100,12 +100,14 @@ def _split_lines(data: bytes, delimiter: str, skip_first: bool) -> Iterator[Line
 
 
 def _split_regular(
-    data: bytes, layout: Layout, delimiter: str, marks: frozenset[str], decimal: str | None
+    data: bytes, layout: Layout, delimiter: str, hints: Hints, decimal: str | None
 ) -> list[RawColumn] | None:
     width, sample = len(layout.names), [cells for _, cells in layout.sample]
     if len(sample[0]) < width:
         return None
-    measured = measurements.find(sample, marks) if len(data) > bulk.BLOCK else frozenset[int]()
+    marks, measured = hints.marks(), frozenset[int]()
+    if len(data) > bulk.BLOCK and not hints.types:
+        measured = measurements.find(sample, marks)
     dialect = bulk.Dialect(delimiter, len(sample[0]), True, marks, decimal, measured)
     columns = bulk.split(data, after_line(data, layout.sample[0][0] - 1), dialect)
     if columns is None or not all(map(is_blank, columns[width:])):

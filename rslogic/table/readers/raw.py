@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count, islice
 from typing import Any, Literal
@@ -10,12 +10,27 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from rslogic.errors import InputError
+from rslogic.errors import InputError, OptionError, check_choice
 from rslogic.files.limits import check_shape
 from rslogic.output.phrases import counted
+from rslogic.table.column import Column
+from rslogic.table.roles import one_or_many, tidy
+from rslogic.table.source import DELIMITERS
 
-_SHEET_ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!")
+# As Excel writes them into a CSV file, in its commonest languages.
+_SHEET_ERRORS = """
+    #N/A #DIV/0! #VALUE! #REF! #NUM! #NAME? #NULL! #SPILL! #CALC! #FIELD! #BLOCKED! #ERROR!
+    #NV #WERT! #BEZUG! #ZAHL! #ÜBERLAUF! #VALEUR! #NOMBRE! #NOM? #NUL! #EPARS! #N/D #N/D! #VALOR!
+    #¡VALOR! #¡DIV/0! #¡REF! #¡NUM! #¿NOMBRE? #NÚM! #NOME? #VALORE! #RIF! #N/B #WAARDE! #DEEL/0!
+    #VERW! #GETAL! #NAAM? #ARG! #DZIEL/0! #ADR! #LICZBA! #NAZWA?
+    #Н/Д #ЗНАЧ! #ДЕЛ/0! #ССЫЛКА! #ЧИСЛО! #ИМЯ?
+""".split()  # noqa: RUF001, SIM905
 MISSING_MARKS = ("", "?", "*", "NA", "N/A", "n/a", "NaN", "nan", *_SHEET_ERRORS)
+
+TYPES = ("text", "number", "point", "comma", "either")
+"""How a column may be read: as text, or as numbers with no, that or either decimal mark known."""
+
+_DECIMALS = {"point": ".", "comma": ","}
 
 Line = tuple[int, list[str]]  # a line's number from 1, and its cells
 
@@ -29,6 +44,34 @@ class Hints:
     decimal: str | None = None
     sheet: str | int | None = None
     na: frozenset[str] | None = None
+    case: str | None = None
+    types: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, **given: Any) -> "Hints":
+        """From the keywords of `read_table`, which are checked."""
+        given = {key: value for key, value in given.items() if value is not None}
+        if "case" in given:
+            check_choice("--case", given["case"], ("fold", "keep"))
+        if given.get("decimal", ".") not in (".", ","):
+            check_choice("--decimal", given["decimal"], _DECIMALS)
+            given["decimal"] = _DECIMALS[given["decimal"]]
+        if "na" in given:
+            given["na"] = frozenset(tidy(str(mark)) for mark in one_or_many(given["na"]))
+        if "delimiter" in given:
+            given["delimiter"] = _delimiter(given["delimiter"])
+        if not isinstance(given.get("types", {}), Mapping):
+            raise OptionError('types maps names of columns to their types, as in {"zip": "text"}')
+        for each in given.get("types", {}).values():
+            check_choice("type", each, TYPES)
+        return cls(**given)
+
+    def reading(self) -> dict[str, Any]:
+        """What was said about the meaning of cells, as keywords again."""
+        words = {sign: word for word, sign in _DECIMALS.items()}
+        marks = None if self.na is None else sorted(self.na)
+        given = {"na": marks, "case": self.case, "decimal": words.get(self.decimal or "")}
+        return {key: value for key, value in given.items() if value is not None}
 
     def marks(self, own: Iterable[str] | None = None) -> frozenset[str]:
         """The missing marks: `na` replaces the usual ones, but adds to a format's `own`."""
@@ -36,6 +79,15 @@ class Hints:
             added = (self.na or frozenset()).difference(own)
             return frozenset(own) | {q + mark + q for mark in added for q in ("", "'", '"')}
         return frozenset(MISSING_MARKS) if self.na is None else self.na
+
+
+def _delimiter(given: str) -> str:
+    mark = (DELIMITERS | {r"\t": "\t"}).get(given, str(given))
+    if len(mark) != 1 or not mark.isascii() or mark in '"\r\n\0':
+        raise OptionError(
+            f"--delimiter takes one ASCII character or {', '.join(DELIMITERS)}, not {given!r}"
+        )
+    return mark
 
 
 @dataclass
@@ -57,18 +109,19 @@ class Attribute:
 
     name: str
     type: Literal["numeric", "symbolic", "string", "nominal"] | None = None
-    values: tuple[str, ...] = ()  # of a nominal attribute
+    values: tuple[Any, ...] = ()  # of a nominal or ordered attribute
 
 
 @dataclass
 class RawTable:
     attributes: list[Attribute]
-    columns: list[RawColumn]
+    columns: Sequence[RawColumn | Callable[[], Column]]  # the latter if the file holds no text
     marks: frozenset[str]
     quotes: str = ""  # the quotes that texts still carry; a quoted mark is a value
     decimal: str | None = "."  # None where the file leaves the decimal mark open
     outputs: Sequence[int] = ()
     ignored: Sequence[int] = ()
+    directions: Mapping[str, str] = field(default_factory=dict)  # increasing or decreasing, by name
     facts: Mapping[str, Any] = field(default_factory=dict)  # for the Source
 
 

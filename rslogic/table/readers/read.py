@@ -2,26 +2,30 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import PurePath
+from typing import Any
 
 import numpy as np
 
 from rslogic.errors import InputError, OptionError, check_choice
 from rslogic.files.reading import File, load, name_of, naming, to_utf8
-from rslogic.table.column import Column
 from rslogic.table.decision_table import DecisionTable, make_table
+from rslogic.table.declaring import declare
 from rslogic.table.readers.arff import read_arff
 from rslogic.table.readers.bulk import in_threads
-from rslogic.table.readers.cells import build_column
+from rslogic.table.readers.cells import Built, build_column, declared_order
 from rslogic.table.readers.delimited import read_csv, read_data
+from rslogic.table.readers.isf import read_isf
 from rslogic.table.readers.lers import read_lers
-from rslogic.table.readers.raw import Hints, RawTable
+from rslogic.table.readers.matrices import read_mat, read_parquet
+from rslogic.table.readers.raw import Hints, RawColumn, RawTable
 from rslogic.table.readers.rses import read_rses
 from rslogic.table.readers.sheets import read_sheet, sheet_format
-from rslogic.table.roles import DECLARED, Decision, Names, assign_roles, check_decided, tidy
-from rslogic.table.source import DELIMITERS, Source
+from rslogic.table.readers.tokens import unquote
+from rslogic.table.roles import DECLARED, Decision, Names, assign_roles, check_decided
+from rslogic.table.source import Source
 
 FORMATS: dict[str, Callable[[bytes, Hints], RawTable]] = {
     "csv": read_csv,
@@ -31,17 +35,37 @@ FORMATS: dict[str, Callable[[bytes, Hints], RawTable]] = {
     "keel": read_arff,
     "lers": read_lers,
     "rses": read_rses,
+    "isf": read_isf,
     "xlsx": read_sheet,
     "xls": read_sheet,
     "ods": read_sheet,
+    "mat": read_mat,
+    "parquet": read_parquet,
 }
+_BINARY = ("xlsx", "xls", "ods", "mat", "parquet")
 
-_DECIMALS = {"point": ".", "comma": ","}
+# How the files of other programs start.
+_FOREIGN = {
+    "an R data file": (b"RDX2\n", b"RDX3\n", b"RDA2\n", b"RDA3\n", b"X\n\0\0\0"),
+    "an SPSS file": (b"$FL2", b"$FL3"),
+    "a Stata file": (
+        b"<stata_dta>",
+        *(bytes([v, b, 1, 0]) for v in range(110, 116) for b in (1, 2)),
+    ),
+    "a SAS file": (bytes(12) + b"\xc2\xea\x81\x60", b"HEADER RECORD*******LIB"),
+    "an HDF5 file": (b"\x89HDF",),
+    "a NumPy file": (b"\x93NUMPY",),
+    "a Feather file": (b"ARROW1\0\0",),
+    "an SQLite database": (b"SQLite format 3\0",),
+    "a PDF": (b"%PDF-",),
+    "packed with xz or bzip2, not gzip": (b"\xfd7zXZ", b"BZh91AY", b"BZh61AY"),
+}
 
 # A line that only one format has near its start.
 _SIGNATURES = {
     "arff": rb"[\r\n][ \t]*+@(?:relation|attribute)\s",
     "lers": rb"[\r\n][ \t]*+<[adx\s]++>(?:\s|![^\r\n]*+)*+\[",
+    "isf": rb"[\r\n][ \t]*+\*\*+[ \t]*+ATTRIBUTES[ \t]*+[\r\n]",
     "rses": rb"[\r\n][ \t]*+ATTRIBUTES[ \t]++\d++[ \t]*+[\r\n%]",
 }
 
@@ -67,6 +91,7 @@ def read_table(
     sheet: str | int | None = None,
     na: str | Iterable[str] | None = None,
     case: str | None = None,
+    types: Mapping[str, str] | None = None,
     drop_undecided: bool = False,
 ) -> DecisionTable:
     """Read a decision table from a path, an open file, or "-" for standard input.
@@ -81,43 +106,26 @@ def read_table(
         delimiter: One character, or comma, semicolon, tab, bar or space.
         decimal: "point" or "comma", for numbers like 1,234 that the file leaves in doubt.
         encoding: Any that Python knows. Left out, it is guessed.
-        sheet: A sheet's name or position. Left out, the first.
+        sheet: A sheet's name or position. Left out, the first. In a .mat file, a matrix.
         na: The texts that mean missing, in place of the usual ones; "*" means do-not-care.
         case: "fold" if Yes and yes are one value, "keep" if two. Left out, having both is an error.
+        types: By name, "text" or "number" for columns whose cells are not to decide that.
         drop_undecided: Leave out the rows whose decision is missing, instead of refusing them.
     """
     if format is not None:
         check_choice("--input-format", format, FORMATS)
-    if case is not None:
-        check_choice("--case", case, ("fold", "keep"))
-    if decimal not in (None, ".", ","):
-        check_choice("--decimal", decimal, _DECIMALS)
-        decimal = _DECIMALS[str(decimal)]
-    if na is not None and (isinstance(na, str) or not isinstance(na, Iterable)):
-        na = [na]
-    marks = None if na is None else frozenset(tidy(str(mark)) for mark in na)
-    hints = Hints(header, _check_delimiter(delimiter), decimal, sheet, marks)
+    hints = Hints.of(
+        header=header,
+        delimiter=delimiter,
+        decimal=decimal,
+        sheet=sheet,
+        na=na,
+        case=case,
+        types=types,
+    )
     with naming(path):
         raw, source = _read_raw(path, format, encoding, hints)
-        words = {sign: word for word, sign in _DECIMALS.items()}
-        given = {
-            "na": None if marks is None else sorted(marks),
-            "case": case,
-            "decimal": words.get(decimal or ""),
-        }
-        source = replace(source, cell_options={k: v for k, v in given.items() if v is not None})
-        return _build(raw, source, decision, drop, case, drop_undecided)
-
-
-def _check_delimiter(delimiter: str | None) -> str | None:
-    if delimiter is None:
-        return None
-    mark = (DELIMITERS | {r"\t": "\t"}).get(delimiter, str(delimiter))
-    if len(mark) != 1 or not mark.isascii() or mark in '"\r\n\0':
-        raise OptionError(
-            f"--delimiter takes one ASCII character or {', '.join(DELIMITERS)}, not {delimiter!r}"
-        )
-    return mark
+        return _build(raw, source, decision, drop, hints, drop_undecided)
 
 
 def _read_raw(
@@ -127,11 +135,9 @@ def _read_raw(
     if not data:
         raise InputError("the file is empty")
     if isinstance(data, bytes):
-        if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
-            raise InputError("Parquet is not read; load it as a frame, for from_frame")
-        format = format or sheet_format(data)
+        format = format or _binary_format(data)
     guessed = None
-    if isinstance(data, bytes) and FORMATS.get(format or "") is read_sheet:
+    if isinstance(data, bytes) and format in _BINARY:
         encoding = None
     elif hints.sheet is not None:
         raise OptionError(f"--sheet is for spreadsheets, and {name} is not one")
@@ -143,6 +149,15 @@ def _read_raw(
     format = format or _text_format(data, name)
     raw = FORMATS[format](data, hints)
     return raw, Source(name, format, encoding, guessed, **raw.facts)
+
+
+def _binary_format(data: bytes) -> str | None:
+    for what, openings in _FOREIGN.items():
+        if data.startswith(openings):
+            raise InputError(f"this is {what}; save the table as CSV or Parquet")
+    if data.startswith(b"PAR1") and b"\0" in data[:100]:
+        return "parquet"
+    return "mat" if re.match(rb"MATLAB \d\.\d MAT-file", data) else sheet_format(data)
 
 
 def _first_accented_word(data: bytes) -> str | None:
@@ -162,7 +177,7 @@ def _text_format(data: bytes, name: str) -> str:
     for opening, message in _NOT_TABLES.items():
         if re.match(opening, data[:100_000], re.I):
             raise InputError(message)
-    return suffix if suffix in ("data", "arff", "lers") else "csv"
+    return suffix if suffix in ("data", "arff", "lers", "isf") else "csv"
 
 
 def _build(
@@ -170,32 +185,50 @@ def _build(
     source: Source,
     decision: Decision,
     drop: Names,
-    case: str | None,
+    hints: Hints,
     drop_undecided: bool,
 ) -> DecisionTable:
     names = [attribute.name for attribute in raw.attributes]
     wanted, decided = assign_roles(names, decision, drop, raw.outputs, raw.ignored)
-    if not (size := len(raw.columns[0].index)):
+    first = raw.columns[0]
+    size = len(first.index) if isinstance(first, RawColumn) else None
+    if size == 0:
         raise InputError("the file has a header but no rows")
     if decided is not None:
         wanted.append(decided)
 
-    def build(at: int) -> tuple[Column, Counter[str]]:
-        built = build_column(raw, at, case)
-        raw.columns[at].numbers = ()  # free each as soon as it is ranked
+    def build(at: int) -> Built:
+        built = build_column(raw, at, hints)
+        if isinstance(column := raw.columns[at], RawColumn):
+            column.numbers = ()  # free each as soon as it is ranked
         return built
 
-    columns, missing = [], Counter[str]()
-    for column, marks in in_threads(build, wanted, size > 100_000):
-        columns.append(column)
-        missing += marks
+    built = in_threads(build, wanted, (size or 0) > 100_000)
+    columns, missing = [each.column for each in built], Counter[str]()
+    for each in built:
+        if each.missing:
+            missing.update(each.missing)
     target = None if decided is None else columns.pop()
     if target is not None and not drop_undecided:
         check_decided(target)
     source = replace(
         source,
+        cell_options=hints.reading(),
         missing=dict(missing.most_common()),
         dropped_columns=tuple(names[at] for at in sorted(set(range(len(names))) - set(wanted))),
         dropped_rows=() if target is None else tuple(np.flatnonzero(target.codes < 0).tolist()),
     )
-    return replace(make_table(columns, target, drop_undecided), source=source)
+    types = {each.column.name: each.type for each in built if each.type}
+    marks = {} if hints.na is None else {"na": sorted({unquote(m, raw.quotes) for m in raw.marks})}
+    table = make_table(
+        columns,
+        target,
+        drop_undecided,
+        source=source,
+        orders={a.name: declared_order(a, hints.case) for a in raw.attributes if a.values},
+        reading=hints.reading() | marks | {"types": types},
+    )
+    directions: dict[str, Any] = {}
+    for name in filter(raw.directions.__contains__, map(names.__getitem__, wanted)):
+        directions.setdefault(raw.directions[name], []).append(name)
+    return declare(table, **directions) if directions else table

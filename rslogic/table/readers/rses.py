@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from rslogic.errors import InputError
 from rslogic.files.limits import check_limit
 from rslogic.output.phrases import counted
-from rslogic.table.readers.raw import Attribute, Hints, Line, RawTable, collect, ragged
-from rslogic.table.readers.tokens import split_words, unquote
+from rslogic.table.readers.raw import Attribute, Hints, Line, RawTable, collect
+from rslogic.table.readers.tokens import even_lines, split_words, unquote
 from rslogic.table.roles import tidy
 
 
@@ -19,7 +19,7 @@ def read_rses(data: bytes, hints: Hints) -> RawTable:
     if not attributes:
         raise InputError("the table has no columns")
     declared = _count(lines, "OBJECTS")
-    columns = collect(_rows(lines, width), width)
+    columns = collect(even_lines(lines, width), width)
     if len(columns[0].index) != declared:
         found = counted(len(columns[0].index), "row")
         raise InputError(f"the file declares OBJECTS {declared}, but has {found}")
@@ -53,10 +53,3 @@ def _read_attribute(lines: Iterator[Line]) -> Attribute:
     if kind not in ("numeric", "symbolic"):
         raise InputError(f"line {number} should be a name and then numeric or symbolic")
     return Attribute(unquote(tidy(words[0])), "numeric" if kind == "numeric" else "symbolic")
-
-
-def _rows(lines: Iterator[Line], width: int) -> Iterator[list[str]]:
-    for number, words in lines:
-        if len(words) != width:
-            raise ragged(number, len(words), width)
-        yield words

@@ -3,10 +3,11 @@
 import io
 from typing import Any
 
-from rslogic.errors import InputError, OptionError, RslogicError, unknown
+from rslogic.errors import InputError, OptionError, unknown
 from rslogic.files.limits import check_limit
 from rslogic.table.numerals import EXACT
 from rslogic.table.readers.layout import even_rows, find_layout, name_columns
+from rslogic.table.readers.matrices import unreadable
 from rslogic.table.readers.raw import Hints, RawTable, collect
 from rslogic.table.roles import locate
 
@@ -38,7 +39,7 @@ def _open(data: bytes, wanted: str | int | None) -> tuple[str, list[list[Any]], 
     """A sheet's name, its cells, and its merged ranges."""
     from python_calamine import CalamineWorkbook
 
-    try:
+    with unreadable("xlsx, xls or ods"):
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         name = _choose(book.sheet_names, 0 if wanted is None else wanted)
         is_ods = sheet_format(data) == "ods"
@@ -46,10 +47,6 @@ def _open(data: bytes, wanted: str | int | None) -> tuple[str, list[list[Any]], 
         check_limit("cells", (sheet.total_height + 1) * (sheet.total_width + 1))
         merged = _ods_merges(data, name) if is_ods else sheet.merged_cell_ranges
         return name, sheet.to_python(skip_empty_area=False), merged or []
-    except (RslogicError, KeyboardInterrupt, SystemExit):
-        raise
-    except BaseException as error:  # a panic in calamine is not an Exception
-        raise InputError(f"this is not a readable xlsx, xls or ods file: {error}") from None
 
 
 def _ods_merges(data: bytes, sheet: str) -> list[Any]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from rslogic.files.reading import lines_of
-from rslogic.table.readers.raw import Line, unclosed_quote
+from rslogic.table.readers.raw import Line, ragged, unclosed_quote
 from rslogic.table.roles import tidy
 
 QUOTED = r"""(?:"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')"""
@@ -22,15 +22,29 @@ def unquote(token: str, quotes: str = "'\"") -> str:
     return tidy(text)
 
 
-def split_words(data: bytes, comment: str, separators: str = "") -> Iterator[Line]:
-    """The words of each line that has some. Double quotes hold a word together and stay on it."""
-    word = re.compile(rf'"(?:[^"\\]|\\.)*+"|"|{comment}.*|[^\s{separators}]+')
-    special = re.compile(f'["{comment}{separators}]')
+def split_words(
+    data: bytes, comment: str, separators: str = "", quotes: str = '"', touching: str = ""
+) -> Iterator[Line]:
+    """The words of each line that has some. Quotes hold a word together and stay on it.
+
+    `comment` is a pattern that starts a comment where a word would start. A character of
+    `touching` also ends the word before it.
+    """
+    quoted = "|".join(rf"{q}(?:[^{q}\\]|\\.)*+{q}" for q in quotes)
+    word = re.compile(rf'{quoted}|"|(?:{comment}).*|[^\s{separators}{touching}]+')
+    special, starts_comment = re.compile(f"[{quotes}{separators}]|{comment}"), re.compile(comment)
     for number, line in enumerate(lines_of(data), 1):
         words = word.findall(line) if special.search(line) else line.split()
-        if words and words[-1].startswith(comment):
+        if words and starts_comment.match(words[-1]):
             words.pop()
         if '"' in words:
             raise unclosed_quote(number)
         if words:
             yield number, words
+
+
+def even_lines(lines: Iterator[Line], width: int) -> Iterator[list[str]]:
+    for number, words in lines:
+        if len(words) != width:
+            raise ragged(number, len(words), width)
+        yield words
