@@ -72,6 +72,10 @@ from .rules import load_rules as load_rules
 from .rules import predict as predict
 from .rules.strongest import strongest_rules as strongest_rules
 from .runtime.clock import Progress as Progress
+from .selection.ranking import Ranking as Ranking
+from .selection.ranking import rank_attributes as rank_attributes
+from .selection.subsets import Subsets as Subsets
+from .selection.subsets import best_subsets as best_subsets
 from .table import DecisionTable as DecisionTable
 from .table import Interval as Interval
 from .table import read_table as read_table

@@ -17,6 +17,8 @@ COMMANDS = {
     "reducts": "reducts",
     "core": "reducts",
     "verify": "verify",
+    "subsets": "selection",
+    "rank": "selection",
     "compare": "compare",
     "measures": "measures",
     "blocks": "blocks",

@@ -14,6 +14,7 @@ from rslogic.estimators.base import TableEstimator, subset
 from rslogic.heuristics import METHODS, greedy_reduct
 from rslogic.learning.recipe import Binning
 from rslogic.reducts.shortest import shortest_reducts
+from rslogic.selection.subsets import best_subsets
 from rslogic.table import DecisionTable
 from rslogic.table.roles import locate
 
@@ -23,13 +24,16 @@ class ReductSelector(SelectorMixin, TableEstimator):  # type: ignore[misc]
 
     Args:
         method: A heuristic of `rslogic.greedy_reduct`, or "shortest" for a proven optimum.
+            "subsets" keeps what `rslogic.best_subsets` suggests, which suits a noisy table.
             "auto" is "relation" for generalized reducts, and "johnson" for the other kinds.
+        max_size: With `random_state`, for "subsets", where a gap is a value unless it is dropped.
         costs: With `where`, for "shortest", as in `rslogic.shortest_reducts`.
-        discretize: How numbers are binned for the search. "auto" gives `bins` of equal frequency,
-            and None compares the numbers themselves.
+        discretize: How numbers are binned for the search. "auto" gives `bins` of equal frequency
+            (5, or 4 for "subsets"), and None compares the numbers themselves.
 
     Attributes:
         reduct_: The names of the kept columns.
+        subsets_: For "subsets", the whole result.
     """
 
     def __init__(
@@ -41,7 +45,9 @@ class ReductSelector(SelectorMixin, TableEstimator):  # type: ignore[misc]
         costs: Mapping[str, Any] | None = None,
         where: Any = None,
         discretize: Binning = "auto",
-        bins: int = 5,
+        bins: int | None = None,
+        max_size: int | None = None,
+        random_state: int = 0,
         timeout: float | None = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -52,19 +58,43 @@ class ReductSelector(SelectorMixin, TableEstimator):  # type: ignore[misc]
         self.where = where
         self.discretize = discretize
         self.bins = bins
+        self.max_size = max_size
+        self.random_state = random_state
         self.timeout = timeout
         self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: Any = None) -> Self:
-        check_choice("method", self.method, ("auto", "shortest", *METHODS))
+        check_choice("method", self.method, ("auto", "shortest", "subsets", *METHODS))
         if self.method != "shortest" and not (self.costs is None and self.where is None):
             raise OptionError("costs and where need the method 'shortest'")
+        if self.method != "subsets" and self.max_size is not None:
+            raise OptionError("max_size needs the method 'subsets'")
         table = self._training_table(X, y)
+        options = self._effort()
+        if self.bins is not None:
+            options["bins"] = self.bins
+        if self.method == "subsets":
+            self.reduct_ = self._suggested(table, options)
+            return self
         if self.discretize is not None:
-            choices = {"bins": self.bins, "missing": self.missing, **self._effort()}
-            table = discretize(table, self.discretize, **choices)
+            table = discretize(table, self.discretize, missing=self.missing, **options)
         self.reduct_ = self._reduct(table)
         return self
+
+    def _suggested(self, table: DecisionTable, options: dict[str, Any]) -> tuple[str, ...]:
+        self.subsets_ = found = best_subsets(
+            table,
+            self.max_size,
+            seed=self.random_state,
+            missing="drop" if self.missing == "drop" else "value",
+            discretize=self.discretize,
+            **options,
+        )
+        if found.status == "interrupted":
+            raise KeyboardInterrupt
+        if not found.complete:
+            raise OutOfTimeError("the best subsets were not proven in time; lower max_size")
+        return found.suggested.attributes
 
     def _reduct(self, table: DecisionTable) -> tuple[str, ...]:
         options = {"kind": self.kind, "missing": self.missing, **self._effort()}

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+
 from rslogic.output.outcome import Basis
 from rslogic.table.column import Column
 from rslogic.table.comparisons import Comparison
-from rslogic.table.interval import Cutting
+from rslogic.table.interval import Cutting, Interval
 from rslogic.table.notes import _is_nearly_unique
 
 _MOST_GRADES = 11  # whole numbers up to a scale from 0 to 10 may well be meant as categories
@@ -23,6 +25,29 @@ def basis_of(
         tuple(c.name for c in undeclared if _is_measurement(c) or _is_nearly_unique(c)),
         any(each.method in ("discernibility", "exact") for each in cuttings.values()),
     )
+
+
+def measurements_of(conditions: Sequence[Column]) -> tuple[str, ...]:
+    """The numeric attributes that have too many values, or too fine ones, to be categories."""
+    return tuple(each.name for each in conditions if _is_measurement(each))
+
+
+def ids_of(conditions: Sequence[Column]) -> tuple[str, ...]:
+    """The attributes that only name the rows."""
+    return tuple(each.name for each in conditions if _is_id(each))
+
+
+def _is_id(column: Column) -> bool:
+    """Text that hardly repeats, or whole numbers that count the rows: with gaps, if in order."""
+    if not _is_nearly_unique(column) or isinstance(column.values[0], Interval):
+        return False
+    if not column.numeric:
+        return True
+    values = column.values
+    if len(values) < len(column) or any(value % 1 for value in values):
+        return False
+    in_order = bool((np.diff(column.codes) > 0).all())
+    return bool(values[-1] - values[0] < len(column) * (1 + in_order))
 
 
 def _is_measurement(column: Column) -> bool:

@@ -1,0 +1,179 @@
+"""For each size, the attributes with the fewest errors, and how well that choice predicts."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from math import comb, sqrt
+from typing import NamedTuple, Unpack
+
+import numpy as np
+
+from rslogic.arrays import Bools, Codes
+from rslogic.errors import OptionError, whole_number
+from rslogic.learning.folds import decision_of, stratified_folds
+from rslogic.learning.recipe import Binning
+from rslogic.output.grids import Grid, shown
+from rslogic.output.outcome import Subject
+from rslogic.output.phrases import counted
+from rslogic.output.records import Records
+from rslogic.reducts.approximate.fewest import Fewest, fewest_errors
+from rslogic.runtime.run import Effort, Run
+from rslogic.selection.lookup import looked_up, merged_by_class
+from rslogic.selection.preparing import BINS, Preparation, categories, some
+from rslogic.table import DecisionTable
+
+FOLDS = 10
+USUAL_SIZE = 6
+USUAL_WORK = 1e8  # sets of the largest size x rows
+MOST_WORK = 1e9  # the same, while the largest size is the one suggested
+MOST_VALUES = 12
+
+
+class Subset(NamedTuple):
+    size: int
+    errors: int
+    """The rows outside the largest class of their group, when rows are grouped by `attributes`."""
+    lower_bound: int
+    """No set of this size has fewer errors."""
+    held_out: float
+    """The accuracy, on rows that took no part, of choosing a set of this size in this way."""
+    standard_error: float
+    attributes: tuple[str, ...]
+
+    @property
+    def proven(self) -> bool:
+        return self.errors == self.lower_bound
+
+
+@dataclass(repr=False, eq=False)
+class Subsets(Records[Subset]):
+    """A `Subset` for each size from 0."""
+
+    records: list[Subset]
+    subject: Subject
+    status: str
+    folds: int
+    seed: int
+    merged: tuple[str, ...]
+    """The columns of many values, which were merged by their commonest class."""
+    preparation: Preparation
+
+    @property
+    def suggested(self) -> Subset:
+        """The smallest set whose held-out accuracy is within a standard error of the best."""
+        best = max(self, key=lambda each: each.held_out)
+        return next(each for each in self if each.held_out >= best.held_out - best.standard_error)
+
+    def to_grid(self) -> Grid:
+        suggested, rows = self.suggested, len(self.preparation.table)
+        gain = f"{suggested.held_out:.1%} of held-out rows right, against {self[0].held_out:.1%}"
+        summary = [
+            f"suggested: {shown(suggested.attributes)}; {gain} with no attribute"
+            if suggested.size
+            else "suggested: no attribute; none predicts clearly better than the largest class",
+            f"errors among {counted(rows, 'row')}; held out in {self.folds} folds with seed "
+            f"{self.seed}, each making its own choice",
+            *self.preparation.notes,
+        ]
+        if suggested is self[-1] and suggested.size < len(self.preparation.table.attributes):
+            summary.append("larger sets may predict better still: raise max_size (--max-size)")
+        if self.merged:
+            summary.append(f"many values, merged by their commonest class: {some(self.merged)}")
+        facts = {"folds": self.folds, "seed": self.seed, "suggested": suggested.size}
+        more = self.preparation.facts | facts | {"merged": self.merged}
+        return self.make_grid("subsets", Subset._fields, self.records, summary=summary, **more)
+
+
+def best_subsets(
+    table: DecisionTable,
+    max_size: int | None = None,
+    *,
+    folds: int | None = None,
+    seed: int = 0,
+    missing: str = "value",
+    discretize: Binning = "auto",
+    bins: int = BINS,
+    **effort: Unpack[Effort],
+) -> Subsets:
+    """For each size up to `max_size`, the set with the fewest errors, and its held-out accuracy.
+
+    Left out, `max_size` is 6, or less for a wide table, or more while the largest set is the one
+    suggested; and `folds` is 10. Measurements are binned by `discretize`, and ids left out; with
+    None, every column is taken as it is. After a time-out each size still has a set, with a bound.
+    """
+    run, prepared = Run(**effort), Preparation(table, discretize, bins, missing)
+    rows, attributes = len(prepared.table), len(prepared.table.attributes)
+    if whole_number("seed", seed, 0) is None:
+        raise OptionError("seed must be a whole number, not None")
+    folds = max(2, min(FOLDS, rows)) if folds is None else folds
+    if (size := whole_number("max_size", max_size, 0)) is not None:
+        return _up_to(min(size, attributes), prepared, folds, seed, run)
+
+    def affordable(size: int, work: float) -> bool:
+        return size <= attributes and comb(attributes, size) * rows <= work
+
+    sizes = takewhile(lambda size: affordable(size, USUAL_WORK), range(2, USUAL_SIZE + 1))
+    size = max(sizes, default=min(1, attributes))
+    found = _up_to(size, prepared, folds, seed, run)
+    while found.complete and found.suggested.size == size and affordable(size + 1, MOST_WORK):
+        size += 1
+        if not (more := _up_to(size, prepared, folds, seed, run)).complete:
+            found.status = "interrupted" if more.status == "interrupted" else found.status
+            break
+        found = more
+    return found
+
+
+def _up_to(size: int, prepared: Preparation, folds: int, seed: int, run: Run) -> Subsets:
+    table, choice = prepared.table, _Choice(prepared, size, run)
+    labels, fold = choice.labels, stratified_folds(table, folds, seed)
+    # The whole table gets twice a fold's time, as only its sets come with a claim of proof.
+    found, _ = choice.among(np.ones(len(table), bool), 2 / (folds + 2))
+    right = np.zeros(size + 1, int)
+    for at in range(folds):
+        training = fold != at
+        best, columns = choice.among(training, 1 / (folds - at))
+        for each in best:
+            guesses = looked_up([columns[a] for a in each.attributes], labels, training)
+            right[len(each.attributes)] += np.count_nonzero(guesses == labels[~training])
+    records = list(_subsets(found, (right / len(table)).tolist(), table))
+    subject = prepared.subject("best subset")
+    return Subsets(records, subject, run.status, folds, seed, choice.merged, prepared)
+
+
+class _Choice:
+    """Everything that looks at the data is done here, so that each fold does it anew."""
+
+    def __init__(self, prepared: Preparation, size: int, run: Run) -> None:
+        self.prepared, self.size, self.run = prepared, size, run
+        table = prepared.table
+        self.labels = decision_of(table).codes
+        self.merged = tuple(
+            each.name
+            for each in table.conditions
+            if prepared.binning is not None
+            and len(each.values) > MOST_VALUES
+            and each.name not in (*prepared.measurements, *table.cuts)
+        )
+
+    def among(self, training: Bools, share: float) -> tuple[list[Fewest], list[Codes]]:
+        """The best sets for the training rows, and the columns of all rows as they were binned."""
+        prepared, run = self.prepared, Run(**self.run.share(share))
+        rows = prepared.table.take(training) if prepared.measurements else None
+        columns = categories(prepared.binned(run, rows))
+        for at in prepared.table.positions(self.merged):
+            columns[at] = merged_by_class(columns[at], self.labels, training)
+        best = fewest_errors([c[training] for c in columns], self.labels[training], self.size, run)
+        if run.status != "complete" and self.run.status != "interrupted":
+            self.run.status = run.status
+        return best, columns
+
+
+def _subsets(
+    found: list[Fewest], shares: Sequence[float], table: DecisionTable
+) -> Iterator[Subset]:
+    for (positions, errors, bound), share in zip(found, shares, strict=True):
+        names = tuple(table.attributes[at] for at in positions)
+        yield Subset(
+            len(names), errors, bound, share, sqrt(share * (1 - share) / len(table)), names
+        )
