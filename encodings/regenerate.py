@@ -32,7 +32,7 @@ def table_in(folder: Path) -> rs.DecisionTable:
 
 def solved(cnf: rs.Cnf) -> Files:
     return {
-        "formula.cnf": "".join(cnf.dimacs_lines()),
+        "formula.cnf": "".join(cnf.lines()),
         "implicants.txt": "".join(", ".join(each) + "\n" for each in rs.prime_implicants(cnf)),
     }
 

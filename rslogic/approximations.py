@@ -1,7 +1,7 @@
 """Lower and upper approximations, regions, and representative objects."""
 
-from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from fractions import Fraction
 from numbers import Integral
 from typing import Any, Unpack
@@ -10,6 +10,9 @@ import numpy as np
 
 from rslogic.arrays import Bools
 from rslogic.errors import OptionError, unknown
+from rslogic.output.grids import Grid
+from rslogic.output.outcome import Subject
+from rslogic.output.result import Result
 from rslogic.relations.cells import codes_of, first_equal
 from rslogic.relations.classes import ClassCounts, GradedCounts, class_counts
 from rslogic.relations.relation import (
@@ -26,7 +29,7 @@ from rslogic.table import DecisionTable
 
 
 @dataclass(frozen=True, repr=False)
-class Approximation:
+class Approximation(Result):
     """The rows that surely belong to a set (`lower`), that may (`upper`), and the rest.
 
     Rows are positions from 0; those of a covering system are its objects.
@@ -35,6 +38,7 @@ class Approximation:
     lower: frozenset[Any]
     upper: frozenset[Any]
     negative: frozenset[Any]
+    subject: Subject = field(default=Subject("approximation"), compare=False)
 
     @property
     def boundary(self) -> frozenset[Any]:
@@ -48,8 +52,35 @@ class Approximation:
     def __repr__(self) -> str:
         return (
             f"<Approximation: {len(self.lower):,} rows in the lower, {len(self.upper):,} in the "
-            f"upper, accuracy {self.accuracy}>"
+            f"upper, accuracy {self.accuracy}{self.subject.caveats}>"
         )
+
+    def to_grid(self) -> Grid:
+        return Approximations({"the set": self}, "set").to_grid()
+
+
+class Approximations(Result, dict[Any, Approximation]):
+    """A dict, which writes itself as a table of sizes."""
+
+    def __init__(self, found: Mapping[Any, Approximation], of: str) -> None:
+        super().__init__(found)
+        self._of = of
+
+    def __repr__(self) -> str:
+        return "".join(self.lines()).rstrip()
+
+    def to_grid(self) -> Grid:
+        def named(key: Any) -> str:
+            return " ".join(map(str, key)) if self._of == "union" else str(key)
+
+        rows = [
+            (named(key), len(each.lower), len(each.upper), len(each.boundary), each.accuracy)
+            for key, each in self.items()
+        ]
+        subject = next(iter(self.values())).subject
+        columns = [self._of, "lower", "upper", "boundary", "accuracy"]
+        summary = [f"rows in each approximation{subject.choices}"]
+        return Grid(columns, rows, summary, subject.facts, "approximations", count=len(rows))
 
 
 def approximate(
@@ -87,12 +118,13 @@ def approximate_classes(
     *,
     missing: str = "tolerance",
     **effort: Unpack[Effort],
-) -> dict[Hashable, Approximation]:
+) -> Approximations:
     """The approximation of each decision class. Under an order, x may be from l(x) to u(x)."""
     relation = relation_of(table, missing)
     counts = _counts(table, relation, attributes, Run(**effort))
     present = np.unique(relation.labels).tolist()
-    return {relation.classes[c]: _of_class(table, relation, counts, c) for c in present}
+    found = {relation.classes[c]: _of_class(table, relation, counts, c) for c in present}
+    return Approximations(found, "class")
 
 
 def approximate_unions(
@@ -101,7 +133,7 @@ def approximate_unions(
     *,
     missing: str = "tolerance",
     **effort: Unpack[Effort],
-) -> dict[tuple[str, Hashable], Approximation]:
+) -> Approximations:
     """Under an ordered decision: by ("at least", c) and ("at most", c), the approximation of the
     rows whose class is at least, or at most, as good as c."""
     relation = relation_of(table, missing)
@@ -112,7 +144,7 @@ def approximate_unions(
     for c in np.unique(relation.labels).tolist():
         found["at least", relation.classes[c]] = _between(table, relation, low >= c, high >= c)
         found["at most", relation.classes[c]] = _between(table, relation, high <= c, low <= c)
-    return found
+    return Approximations(found, "union")
 
 
 def positive_region(
@@ -160,7 +192,9 @@ def _of_class(table: Table, relation: Relation, counts: ClassCounts, label: int)
 
 
 def _between(table: Table, relation: Relation, lower: Bools, upper: Bools) -> Approximation:
-    return Approximation(*(_rows(table, relation, each) for each in (lower, upper, ~upper)))
+    surely, perhaps, outside = (_rows(table, relation, each) for each in (lower, upper, ~upper))
+    subject = Subject("approximation", missing=relation.missing).about(table)
+    return Approximation(surely, perhaps, outside, subject)
 
 
 def _rows(table: Table, relation: Relation, wanted: Bools) -> frozenset[Any]:

@@ -1,15 +1,18 @@
 """What a table holds: its columns as they were read, and how well its classes can be told apart."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any, Literal, NamedTuple, Unpack
+from typing import Literal, NamedTuple, Unpack
 
 import numpy as np
 
+from rslogic.errors import OptionError, check_choice
 from rslogic.output import notebook
 from rslogic.output.grids import Grid, shown
+from rslogic.output.outcome import Subject
 from rslogic.output.phrases import counted, listed
+from rslogic.output.result import Result
 from rslogic.relations.classes import ClassCounts, class_counts
 from rslogic.relations.relation import Relation, check_decision, check_table, relation_of
 from rslogic.runtime.run import Effort, Run
@@ -17,6 +20,8 @@ from rslogic.table import Column, DecisionTable, Interval
 from rslogic.table.source import Source
 
 Role = Literal["attribute", "decision", "dropped"]
+
+PARTS = "columns", "classes", "inconsistent"
 
 _EXAMPLES = 4
 _LONGEST_EXAMPLE = 24
@@ -49,19 +54,29 @@ class ClassSummary(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Description:
+class Description(Result):
     """`classes` and `inconsistent` are empty, and `dependency` None, if there is no decision."""
 
     rows: int
     rows_used: int
     """Fewer than `rows` only under missing="drop"."""
-    missing: str
-    source: Source | None
+    table: DecisionTable = field(compare=False)
+    subject: Subject
     notes: tuple[str, ...]
     columns: tuple[ColumnSummary, ...]
     classes: tuple[ClassSummary, ...] = ()
     inconsistent: tuple[int, ...] = ()
     """The rows outside the positive region, by position from 0."""
+    part: str | None = None
+    """The one table to write. Without it, text and JSON have all, and the rest the columns."""
+
+    @property
+    def missing(self) -> str | None:
+        return self.subject.missing
+
+    @property
+    def source(self) -> Source | None:
+        return self.table.source
 
     @property
     def dependency(self) -> Fraction | None:
@@ -84,29 +99,61 @@ class Description:
         if self.inconsistent:
             numbers = listed([row + 1 for row in self.inconsistent], 20)
             verdict = f"{counted(len(self.inconsistent), 'inconsistent row')}: {numbers}"
-        quality = f"quality of approximation {shown(self.dependency)} (missing: {self.missing})"
+        quality = f"quality of approximation {shown(self.dependency)}{self.subject.choices}"
         rows = [(str(each.decision), *each[1:]) for each in self.classes]
         summary = [verdict, quality] if self.classes else []
         return Grid(ClassSummary._fields, rows, summary, key="classes", count=len(rows))
 
-    def to_frame(self) -> Any:
-        """One row a column."""
-        return self.column_grid().to_frame()
+    def grid_for(self, format: str) -> Grid:
+        classes = self.class_grid()
+        if self.part == "inconsistent":
+            assert self.table.target is not None
+            first, cell = int(format not in ("frame", "html")), self.table.target.cell
+            rows = [(row + first, str(cell(row))) for row in self.inconsistent]
+            return Grid(["row", "decision"], rows, classes.summary, key=self.part, count=len(rows))
+        if self.part is not None or format != "json":
+            return classes if self.part == "classes" else self.column_grid()
+        facts = {
+            "rows": self.rows,
+            "rows_used": self.rows_used,
+            **self.subject.facts,
+            "read_as": self.source and self.source.summary(),
+            "notes": self.notes,
+            "columns": [each._asdict() for each in self.columns],
+            "dependency": self.dependency,
+            "classes": [dict(zip(classes.columns, row, strict=True)) for row in classes.rows],
+            "inconsistent": [row + 1 for row in self.inconsistent],
+        }
+        return Grid((), (), facts=facts, key="columns")
+
+    def prose(self) -> list[str] | None:
+        if self.part is not None or not self.classes:
+            return None
+        lines = *self.column_grid().lines("text"), "", *self.class_grid().lines("text")
+        return [line.removesuffix("\n") for line in lines]
 
     def __repr__(self) -> str:
-        grids = self.column_grid(), self.class_grid()
-        return "\n".join("".join(each.lines("text")) for each in grids).rstrip()
+        return "".join(self.lines()).rstrip()
 
     def _repr_html_(self) -> str:
+        if self.part is not None:
+            return super()._repr_html_()
         columns = replace(self.column_grid(), count=len(self.columns))
         return notebook.display(columns, self.class_grid())
 
 
 def describe(
-    table: DecisionTable, *, missing: str = "tolerance", **effort: Unpack[Effort]
+    table: DecisionTable,
+    *,
+    missing: str = "tolerance",
+    part: str | None = None,
+    **effort: Unpack[Effort],
 ) -> Description:
     """Each column's role, type and values; the inconsistent rows; each class's approximation."""
     check_table(table)
+    check_choice("part", part or PARTS[0], PARTS)
+    if part in PARTS[1:] and table.target is None:
+        raise OptionError(f"--part {part} needs a decision, and the table has none")
     run, relation = Run(**effort), relation_of(table, missing)
     columns = [_summary(column, "attribute") for column in table.conditions]
     classes, inconsistent = list[ClassSummary](), list[int]()
@@ -126,12 +173,13 @@ def describe(
     return Description(
         rows=len(table),
         rows_used=len(relation),
-        missing=missing,
-        source=table.source,
+        table=table,
+        subject=Subject("description", missing=missing).about(table),
         notes=tuple(table.notes()),
         columns=tuple(columns),
         classes=tuple(classes),
         inconsistent=tuple(inconsistent),
+        part=part,
     )
 
 

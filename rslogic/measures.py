@@ -2,22 +2,26 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from fractions import Fraction
-from typing import NamedTuple, Unpack
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
 from rslogic.arrays import Codes, Ints
-from rslogic.output import notebook
+from rslogic.output import latex
 from rslogic.output.grids import Grid, shown
+from rslogic.output.outcome import Subject
+from rslogic.output.result import FOR_PEOPLE, Result
 from rslogic.relations.classes import ClassCounts, class_counts, is_equivalence
 from rslogic.relations.relation import Relation, Table, check_decision, relation_of
 from rslogic.runtime.run import Effort, Run
 
+_LONGEST_FRACTION = 40
 
-@dataclass(frozen=True)
-class Measures:
+
+@dataclass(frozen=True, repr=False)
+class Measures(Result):
     """The measures of `attributes`. One that is undefined for the table is None.
 
     All but `tolerance_support` need a decision, and the last four an equivalence relation.
@@ -35,6 +39,7 @@ class Measures:
     qian_consistency: Fraction | None = None
     qian_support: Fraction | None = None
     monotone_consistency: Fraction | None = None
+    subject: Subject = field(default=Subject("measures"), compare=False)
 
     def to_dict(self) -> dict[str, Fraction | int | None]:
         """Each measure by name. `relation_function` counts pairs, so here it is an int."""
@@ -43,12 +48,50 @@ class Measures:
             found["relation_function"] = int(self.relation_function)
         return found
 
-    def _repr_html_(self) -> str:
-        heading = f"measures of {shown(self.attributes)}"
-        return notebook.display(Grid(["measure", "value"], self.to_dict().items(), [heading]))
+    def __repr__(self) -> str:
+        return "".join(self.lines()).rstrip()
+
+    def grid_for(self, format: str) -> Grid:
+        def exactly(value: object) -> str | None:
+            too_long = format in FOR_PEOPLE and len(str(value)) > _LONGEST_FRACTION
+            return None if value is None or too_long else str(value)
+
+        values, subject = self.to_dict(), self.subject
+        exact = {name: exactly(value) for name, value in values.items()}
+        facts = {"missing": None, **subject.facts, "attributes": self.attributes}
+        summary = [subject.noun + subject.choices]
+        if self.dependency is None:
+            summary.append("all but one need a decision, and the table has none")
+        elif self.qian_certainty is None and subject.basis.ordered:
+            summary.append("the last four have no meaning under an order")
+        elif self.qian_certainty is None:
+            gaps_only = subject.missing and not subject.basis.declared
+            way_out = ", as under --missing value" if gaps_only else ""
+            summary.append(f"the last four need an equivalence relation{way_out}")
+        spell = latex.heading if format == "latex" else str
+        rows = [(spell(name), values[name], exact[name]) for name in MEASURES]
+        facts |= {"measures": values, "exact": exact}
+        return Grid(["measure", "value", "exact"], rows, summary, facts, "measures")
 
 
-MEASURES = tuple(field.name for field in fields(Measures)[1:])
+MEASURES = tuple(each.name for each in fields(Measures)[1:-1])
+
+
+class Growth(Result, list[Measures]):
+    """Item k has the measures of the first k attributes; item 0, of none."""
+
+    def __repr__(self) -> str:
+        return "".join(self.lines()).rstrip()
+
+    def to_grid(self) -> Grid:
+        rows = [
+            (size, each.attributes[-1] if size else None, *each.to_dict().values())
+            for size, each in enumerate(self)
+        ]
+        subject = self[0].subject
+        summary = [f"measures as attributes are added{subject.choices}"]
+        facts = {"missing": None, **subject.facts}
+        return Grid(["size", "added", *MEASURES], rows, summary, facts, "steps")
 
 
 def measure(
@@ -62,7 +105,7 @@ def measure(
     run = Run(**effort)
     relation, positions = _chosen(table, attributes, missing)
     with run.whole():
-        return measures_of(relation, positions, run)
+        return _headed(measures_of(relation, positions, run), table, relation, attributes is None)
 
 
 def measure_stepwise(
@@ -71,8 +114,8 @@ def measure_stepwise(
     *,
     missing: str = "tolerance",
     **effort: Unpack[Effort],
-) -> list[Measures]:
-    """Item k has the measures of the first k attributes, in the order given; item 0, of none."""
+) -> Growth:
+    """The measures as attributes are added, in the order given."""
     run = Run(**effort)
     relation, positions = _chosen(table, attributes, missing)
     with run.whole():
@@ -83,7 +126,13 @@ def measure_stepwise(
                 steps.append(replace(last, attributes=last.attributes[:k]))
             else:
                 steps.append(measures_of(relation, positions[:k], run))
-    return steps
+    return Growth(_headed(each, table, relation) for each in steps)
+
+
+def _headed(found: Measures, table: Table, relation: Relation, of_all: bool = False) -> Measures:
+    which = "all attributes" if of_all else shown(found.attributes)
+    subject = Subject(f"measures of {which}", missing=relation.missing).about(table)
+    return replace(found, subject=subject)
 
 
 def _chosen(
@@ -150,7 +199,7 @@ def measures_of(relation: Relation, attributes: Sequence[int], run: Run) -> Meas
     )
 
 
-def _of_partition(rows: Seen) -> dict[str, Fraction | None]:
+def _of_partition(rows: Seen) -> dict[str, Any]:
     """Each row brings the share p of its own decision in its class; c rows bring each such p."""
     n, agreeing = rows.n, rows.counts.count_of(rows.decisions)
     keys, repeats = np.unique(rows.counts.sizes * (n + 1) + agreeing, return_counts=True)

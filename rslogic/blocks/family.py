@@ -1,7 +1,7 @@
 """Blocks as users get them: a sequence that stays packed until it is looked at."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache, cached_property
 from itertools import chain, pairwise
@@ -10,35 +10,16 @@ from typing import Any, overload
 import numpy as np
 
 from rslogic.arrays import Int32s, Ints
+from rslogic.blocks.block import Block, tabulated
 from rslogic.blocks.clique_form import CliqueForm
 from rslogic.compiled import kernel
 from rslogic.logic.lists import Lists
-from rslogic.output import notebook
 from rslogic.output.grids import Grid
 from rslogic.output.outcome import Listing, Subject, check_room
 from rslogic.table import DONT_CARE, Column, DecisionTable
 from rslogic.table.comparisons import Within
 
 AT_ONCE = 1 << 18  # rows and cells unpacked
-
-
-@dataclass(frozen=True)
-class Block:
-    """A maximal set of rows that are pairwise tolerant."""
-
-    rows: tuple[int, ...]
-    """Positions from 0, ascending."""
-    description: dict[str, Any] = field(hash=False)
-    """For each attribute, the value that some row of the block knows, else None.
-
-    Where they know several, it is a tuple: the least and the greatest under `within`, and all of
-    them under `alike`.
-    """
-    distribution: dict[Hashable, Fraction] = field(hash=False)
-    """The share of each class that occurs in the block; empty if the table has no decision."""
-
-    def __len__(self) -> int:
-        return len(self.rows)
 
 
 class Blocks(Listing[Block]):
@@ -71,11 +52,10 @@ class Blocks(Listing[Block]):
     def __iter__(self) -> Iterator[Block]:
         return self._blocks(self._order)
 
-    def _repr_html_(self) -> str:
-        first = self[: notebook.ROWS_SHOWN]
-        rows = ((len(each), each.rows, each.description, each.distribution) for each in first)
-        columns = ["size", "rows (from 0)", "description", "distribution"]
-        return notebook.listing(self, columns, rows, len(self))
+    def grid_for(self, format: str) -> Grid:
+        grid = self.make_grid("blocks", *tabulated(self, self.table, format), count=len(self))
+        headings = {name: name for name in (*self.table.attributes, self.table.decision) if name}
+        return replace(grid, facts={**grid.facts, "count": len(self)}, headings=headings)
 
     @cached_property
     def sizes(self) -> Ints:
@@ -101,12 +81,6 @@ class Blocks(Listing[Block]):
     def rows(self) -> Iterator[tuple[int, ...]]:
         """The rows of each block: much quicker than making whole `Block`s."""
         return chain.from_iterable(map(self._row_tuples, self._chunks(self._order)))
-
-    def to_frame(self) -> Any:
-        """A pandas frame with a row a block. `attrs` has the status."""
-        rows = ((len(each), each.rows, each.description, each.distribution) for each in self)
-        columns = ["size", "rows", "description", "distribution"]
-        return Grid(columns, rows, status=self.status).to_frame()
 
     @cached_property
     def _groups(self) -> Lists:

@@ -62,7 +62,7 @@ class _Search:
                 f"blocks have no meaning under an order, and {ordered[0]!r} is ordered"
             )
         self.table, self.run, self.relation = table, run, relation_of(table, missing)
-        self.subject = Subject("maximal consistent block", None, missing)
+        self.subject = Subject("maximal consistent block", None, missing).about(table)
         self.form: CliqueForm | None = None
         self.members, self.sizes = bytearray(), bytearray()
 

@@ -4,13 +4,10 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
+import rslogic as rs
 from rslogic.cli.options import File, Kind, Missing, Reading, Texts, Working, split_names
 from rslogic.cli.output import Output
 from rslogic.cli.systems import read_table_or_system
-from rslogic.errors import check_choice
-from rslogic.heuristics import compare_heuristics
-from rslogic.heuristics.comparison import MAIN_MEASURES
-from rslogic.measures import MEASURES
 
 
 def compare(
@@ -35,22 +32,17 @@ def compare(
         measures: The measures to show, or all. Default: three in text and LaTeX, else all.
         no_last_pass: Keep every attribute that a greedy method added.
     """
-    output.check(file)
-    for_people = output.chosen in ("text", "latex")
-    wanted = _names(measures)
-    if wanted is None:
-        wanted = list(MAIN_MEASURES if for_people else MEASURES)
-    for name in wanted:  # before the work, which may be long
-        check_choice("measure", name, [*MEASURES, "all"])
-    comparison = compare_heuristics(
+    output.check(file, reading.discretize)
+    comparison = rs.compare_heuristics(
         read_table_or_system(file, reading, missing, working),
         _names(methods),
         kind=kind,
         missing=missing,
         last_pass=not no_last_pass,
+        measures=_names(measures),
         **working.effort(),
     )
-    return output.show(comparison.grid(MEASURES if "all" in wanted else wanted, brief=for_people))
+    return output.show(comparison)
 
 
 def _names(texts: list[str] | None) -> list[str] | None:

@@ -4,7 +4,6 @@ import rslogic as rs
 from rslogic.cli.options import File, Reading, Searching, Texts, split_names
 from rslogic.cli.output import Output
 from rslogic.cli.systems import read_as_system
-from rslogic.coverings.surveys import Approximations, Neighbourhoods, Properties
 from rslogic.errors import OptionError
 
 
@@ -42,11 +41,11 @@ def covering(
     output.check(file, reading.discretize)
     system = read_as_system(file, reading, searching, separator, objects)
     if properties:
-        return output.show(Properties(system))
+        return output.show(rs.CoveringProperties(system))
     if approximate is not None:
-        return output.show(Approximations(system, split_names(approximate)))
+        return output.show(rs.CoveringApproximations(system, split_names(approximate)))
     if neighbourhoods:
-        return output.show(Neighbourhoods(system))
+        return output.show(rs.CoveringNeighbourhoods(system))
     with searching.options() as options:
         if count:
             return output.show(rs.count_reducts(system, where=where, **options))

@@ -5,9 +5,7 @@ from rslogic.cli.options import File, Kind, Missing, Reading, Searching, Working
 from rslogic.cli.output import Output
 from rslogic.cli.systems import read_table_or_system
 from rslogic.cli.terminal import note
-from rslogic.logic.answers import Implicants
 from rslogic.logic.cnf import Cnf
-from rslogic.output.outcome import Subject
 from rslogic.output.phrases import counted
 
 
@@ -22,7 +20,7 @@ def encode(
     output: Output = Output(),
 ) -> int:
     """Write the formula whose prime implicants are a table's reducts. As text, it is DIMACS."""
-    output.check(file)
+    output.check(file, reading.discretize)
     cnf = rs.encode(
         read_table_or_system(file, reading, missing, working),
         kind=kind,
@@ -30,11 +28,7 @@ def encode(
         **working.effort(),
     )
     note(_size(cnf))
-    if output.chosen == "text":
-        output.write(cnf.dimacs_lines())
-        return 0
-    about = Subject("clause"), "complete", {"variables": cnf.variables}
-    return output.show(Implicants(cnf.packed.copy(), cnf.variables, *about))
+    return output.show(cnf)
 
 
 def implicants(

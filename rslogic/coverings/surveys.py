@@ -13,7 +13,9 @@ from rslogic.table.roles import tidy
 
 
 @dataclass
-class Properties(Result):
+class CoveringProperties(Result):
+    """Which coverings are partitions, unary and so on, and their closure maps."""
+
     system: CoveringSystem
 
     def to_grid(self) -> Grid:
@@ -33,11 +35,10 @@ class Properties(Result):
 
 
 @dataclass
-class Neighbourhoods(Result):
-    system: CoveringSystem
+class CoveringNeighbourhoods(Result):
+    """Each object's neighbourhood and minimal description, in each covering."""
 
-    def to_grid(self) -> Grid:
-        return self.grid_for("json")
+    system: CoveringSystem
 
     def grid_for(self, format: str) -> Grid:
         system, in_order = self.system, _ordering(self.system)
@@ -46,7 +47,7 @@ class Neighbourhoods(Result):
             for x in system.objects:
                 for name, each in system.coverings.items():
                     blocks: Any = [in_order(block) for block in each.minimal_description(x)]
-                    if not format.startswith("json"):
+                    if format not in ("json", "jsonl", "frame"):
                         blocks = " ".join(f"{{{shown(block)}}}" for block in blocks)
                     yield [x, name, in_order(each.neighbourhood(x)), blocks]
 
@@ -56,14 +57,15 @@ class Neighbourhoods(Result):
 
 
 @dataclass
-class Approximations(Result):
+class CoveringApproximations(Result):
+    """Some objects, under each operator of each covering."""
+
     system: CoveringSystem
-    names: list[str]
-    """The objects to approximate, as they print."""
+    objects: Iterable[Hashable]
 
     def to_grid(self) -> Grid:
         known, in_order = {str(x): x for x in self.system.objects}, _ordering(self.system)
-        wanted = [tidy(name) for name in self.names if name]
+        wanted = [tidy(str(x)) for x in self.objects if x != ""]
         if strangers := [name for name in wanted if name not in known]:
             raise unknown("object", strangers[0], known)
         target = in_order({known[name] for name in wanted})

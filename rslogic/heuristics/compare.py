@@ -12,10 +12,11 @@ from rslogic.errors import OptionError, OutOfTimeError, check_choice
 from rslogic.heuristics.comparison import Comparison, Trial
 from rslogic.heuristics.methods import METHODS, greedy_reduct, objection
 from rslogic.heuristics.optima import Names, Optima
-from rslogic.measures import measure
+from rslogic.measures import MEASURES, measure
 from rslogic.output.outcome import Subject
 from rslogic.reducts.shortest import shortest_reducts
-from rslogic.reducts.verify import Verdict, verify_reduct
+from rslogic.reducts.verdicts import Verdict
+from rslogic.reducts.verify import verify_reduct
 from rslogic.runtime.run import Effort, Run
 from rslogic.table import DecisionTable
 
@@ -27,14 +28,20 @@ def compare_heuristics(
     kind: str | None = None,
     missing: str = "tolerance",
     last_pass: bool = True,
+    measures: Iterable[str] | None = None,
     **effort: Unpack[Effort],
 ) -> Comparison:
     """For each heuristic: its set, time and measures, and how far it is from a shortest reduct.
 
     Each is judged by the kind that it aims at, or all by `kind`. The `timeout` is for the whole
     comparison: no heuristic gets more than half of what is left, so that a slow one cannot starve
-    the others, and the search for the shortest gets the rest.
+    the others, and the search for the shortest gets the rest. `measures` are those to write.
     """
+    if measures is not None:
+        measures = list(dict.fromkeys([measures] if isinstance(measures, str) else measures))
+        for name in measures:
+            check_choice("measure", name, [*MEASURES, "all"])
+        measures = MEASURES if "all" in measures else measures
     contest = _Contest(table, methods, kind, missing, effort)
     trials, optima = contest.trials, contest.optima
     try:
@@ -52,8 +59,8 @@ def compare_heuristics(
         trial.hold_to(optima[trial.kind])
     if all(None not in (each.is_reduct, each.measures, each.shortest) for each in trials):
         status = "complete"
-    subject = Subject("heuristic", kind, contest.aim.subject.missing)
-    return Comparison(trials, dict(optima), subject, status)
+    subject = Subject("heuristic", kind, contest.aim.subject.missing).about(table)
+    return Comparison(trials, dict(optima), subject, status, measures)
 
 
 def _chosen(table: Table, methods: Iterable[str] | None) -> Iterable[str]:

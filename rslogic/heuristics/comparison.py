@@ -1,15 +1,14 @@
 """The result of holding heuristics to the exact answer, and its table."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, overload
 
-from rslogic.errors import check_choice
 from rslogic.heuristics.optima import Names, Optimum
 from rslogic.measures import MEASURES, Measures
-from rslogic.output import notebook
 from rslogic.output.grids import Grid
 from rslogic.output.outcome import Outcome, Subject
+from rslogic.output.result import FOR_PEOPLE
 
 MAIN_MEASURES = ("dependency", "tolerance_certainty", "tolerance_support")
 
@@ -61,6 +60,8 @@ class Comparison(Outcome, Sequence[Trial]):
     optima: dict[str, Optimum]
     subject: Subject
     status: str
+    measures: Sequence[str] | None = None
+    """Those to write. Default: three for people, and all for programs."""
 
     def __len__(self) -> int:
         return len(self.trials)
@@ -73,20 +74,13 @@ class Comparison(Outcome, Sequence[Trial]):
         return self.trials[index]
 
     def __repr__(self) -> str:
-        return "".join(self.grid(MAIN_MEASURES, brief=True).lines("text")).rstrip()
+        return "".join(self.lines()).rstrip()
 
-    def _repr_html_(self) -> str:
-        return notebook.display(self.grid(MAIN_MEASURES, brief=True))
-
-    def to_frame(self) -> Any:
-        """One row a heuristic, with every measure."""
-        return self.grid().to_frame()
-
-    def grid(self, measures: Iterable[str] = MEASURES, brief: bool = False) -> Grid:
-        """The table with some measures; if `brief`, without columns that follow from others."""
-        measures = list(dict.fromkeys(measures))
-        for name in measures:
-            check_choice("measure", name, MEASURES)
+    def grid_for(self, format: str) -> Grid:
+        """People get no columns that follow from others."""
+        brief = format in FOR_PEOPLE
+        usual = MAIN_MEASURES if brief else MEASURES
+        measures = usual if self.measures is None else self.measures
         fields = ["method", "kind", "size", "shortest", "lower_bound", "excess"]
         fields += ["sufficient", "is_reduct", "is_shortest", "seconds"]
         if brief and self.complete:
@@ -103,6 +97,6 @@ class Comparison(Outcome, Sequence[Trial]):
         summary = [self.subject.headline(len(self), self.status)]
         summary += [f"shortest reduct ({', '.join(kinds[each])}): {each}" for each in kinds]
         optima = {kind: {"size": each.size, **each._asdict()} for kind, each in self.optima.items()}
-        facts = {"missing": self.missing, "optima": optima}
+        facts = {"missing": None, **self.subject.facts, "optima": optima}
         columns = [*fields, *measures, "attributes"]
         return Grid(columns, list(map(row, self)), summary, facts, "heuristics", self.status)

@@ -1,7 +1,7 @@
 """The heuristics by name, and running one."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, Unpack
 
 from rslogic import measures
@@ -12,8 +12,7 @@ from rslogic.heuristics.evidence import by_evidence
 from rslogic.heuristics.fc_reduct import fc_reduct
 from rslogic.heuristics.loops import Move, Value, greedy
 from rslogic.heuristics.scores import ClauseScore, RowScore, Sum, same_decisions, same_distributions
-from rslogic.output import notebook
-from rslogic.output.grids import shown
+from rslogic.output.grids import Grid, shown
 from rslogic.output.outcome import Outcome, Subject
 from rslogic.relations.relation import relation_of
 from rslogic.runtime.run import Effort, Run
@@ -101,8 +100,10 @@ class Selection(Outcome):
         aim = f"{self.subject.noun}s{self.subject.choices}"
         return f"<{self.method}, which aims at {aim}: {shown(self.attributes)}>"
 
-    def _repr_html_(self) -> str:
-        return notebook.listing(self, Step._fields, self.steps, len(self.steps))
+    def to_grid(self) -> Grid:
+        facts = {"method": self.method, "attributes": self.attributes}
+        grid = self.make_grid("steps", Step._fields, self.steps, count=len(self.steps))
+        return replace(grid, summary=[repr(self)[1:-1]], facts={**grid.facts, **facts})
 
 
 def greedy_reduct(

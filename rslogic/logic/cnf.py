@@ -1,6 +1,6 @@
 """A positive formula in conjunctive normal form."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from numbers import Integral
 from typing import Any
@@ -10,24 +10,32 @@ import numpy as np
 from rslogic.arrays import Words
 from rslogic.errors import InputError, TooLargeError, unknown
 from rslogic.files.reading import File
-from rslogic.files.writing import PathLike, replacing
+from rslogic.files.writing import PathLike
 from rslogic.logic import dimacs, sets
 from rslogic.logic.absorption import absorb
+from rslogic.logic.answers import Implicants
+from rslogic.output.grids import Grid
+from rslogic.output.outcome import Subject
+from rslogic.output.phrases import counted
+from rslogic.output.result import Result
 from rslogic.runtime.run import Run
 
 MAX_VARIABLES = 100_000
 MAX_BYTES = 1 << 30
+_CLAUSES = Subject("clause")
 
 
-class Cnf:
+class Cnf(Result):
     """Clauses of variables with no negation. No clause holds another; the smallest come first.
 
     Its prime implicants are the minimal sets of variables that meet every clause.
     """
 
-    def __init__(self, variables: Sequence[str], absorbed: Words) -> None:
+    def __init__(
+        self, variables: Sequence[str], absorbed: Words, subject: Subject = _CLAUSES
+    ) -> None:
         self.variables = tuple(variables)
-        self.packed = absorbed
+        self.packed, self.subject = absorbed, subject
 
     @classmethod
     def from_clauses(
@@ -67,14 +75,26 @@ class Cnf:
         units = self.packed[sets.sizes(self.packed) == 1]
         return tuple(name for (name,) in sets.unpack(units, self.variables))
 
-    def dimacs_lines(self) -> Iterable[str]:
+    def to_grid(self) -> Grid:
+        return self._as_family().to_grid()
+
+    def lines(self, format: str = "text") -> Iterator[str]:
+        """As text, a formula is DIMACS."""
+        if format != "text":
+            return self._as_family().lines(format)
         clauses = sets.unpack(self.packed, range(1, len(self.variables) + 1))
-        return dimacs.lines(self.variables, len(self.variables), len(self), clauses)
+        return iter(dimacs.lines(self.variables, len(self.variables), len(self), clauses))
+
+    def preview(self, width: int | None = None) -> Iterator[str]:
+        return self.lines()
 
     def write_dimacs(self, path: PathLike) -> None:
         """Write DIMACS, with the names in comments that `read_dimacs` reads back."""
-        with replacing(path) as stream:
-            stream.writelines(map(str.encode, self.dimacs_lines()))
+        self.write(path, "text")
+
+    def _as_family(self) -> Implicants:
+        facts = {"variables": self.variables}
+        return Implicants(self.packed.copy(), self.variables, self.subject, "complete", facts)
 
     def to_sympy(self) -> Any:
         import sympy
@@ -96,7 +116,8 @@ class Cnf:
         return hash((self.variables, len(self)))
 
     def __repr__(self) -> str:
-        return f"<Cnf: {len(self):,} clauses over {len(self.variables):,} variables>"
+        size = f"{counted(len(self), 'clause')} over {counted(len(self.variables), 'variable')}"
+        return f"<Cnf: {size}{self.subject.choices}>"
 
 
 def check_formula_size(clauses: int, variables: int) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,11 +11,11 @@ from rslogic.arrays import Ints, Words
 from rslogic.errors import OptionError, unknown
 from rslogic.logic import sets
 from rslogic.logic.answers import Implicants, Names
-from rslogic.output import notebook
 from rslogic.output.grids import Grid
 from rslogic.output.outcome import Outcome, Subject
 
 MOST_ATTRIBUTES = 1000  # the answer has a cell for each two
+NO_SHARES = "a partial list has no shares: the order of the search would bias them"
 
 
 class Exchange(NamedTuple):
@@ -24,14 +24,16 @@ class Exchange(NamedTuple):
     attribute: str
     stand_in: str
     reducts: int
-    share: Fraction
+    share: Fraction | None
+    """None among the reducts of a partial list."""
 
 
 @dataclass(eq=False, repr=False)
 class StandIns(Outcome):
     """`swaps[i, j]` counts the reducts in which `names[j]` can take the place of `names[i]`.
 
-    `held[i]` of all `count` reducts hold `names[i]`. The commonest attribute comes first.
+    `held[i]` of all `count` reducts hold `names[i]`. The commonest attribute comes first, unless
+    the list was partial: that has no shares and no ranking, since the search order biases them.
     """
 
     names: Names
@@ -43,6 +45,8 @@ class StandIns(Outcome):
 
     def share(self, attribute: str, stand_in: str) -> Fraction:
         """Of the reducts that hold `attribute`, the share in which `stand_in` can replace it."""
+        if not self.complete:
+            raise OptionError(f"{NO_SHARES}; list all reducts, or all up to a max_size")
         for name in (attribute, stand_in):
             if name not in self.names:
                 raise unknown("attribute of some but not all reducts", name, self.names)
@@ -53,25 +57,18 @@ class StandIns(Outcome):
         """Each possible exchange; by share, then by number of reducts."""
         old, new = np.nonzero(self.swaps)
         times = self.swaps[old, new]
-        for at in np.lexsort((-times, -times / self.held[old])):
-            share = Fraction(int(times[at]), int(self.held[old[at]]))
+        ranked = np.lexsort((-times, -times / self.held[old]))
+        for at in ranked.tolist() if self.complete else range(len(times)):
+            share = Fraction(int(times[at]), int(self.held[old[at]])) if self.complete else None
             yield Exchange(self.names[old[at]], self.names[new[at]], int(times[at]), share)
 
-    def grid(self) -> Grid:
-        count = int(np.count_nonzero(self.swaps))
-        return Grid(
-            Exchange._fields, self.exchanges(), [repr(self)], status=self.status, count=count
-        )
-
-    def to_frame(self) -> Any:
-        """One row an exchange."""
-        return self.grid().to_frame()
+    def to_grid(self) -> Grid:
+        count, why = int(np.count_nonzero(self.swaps)), [NO_SHARES] * (not self.complete)
+        rows = self.exchanges()
+        return self.make_grid("exchanges", Exchange._fields, rows, count=count, summary=why)
 
     def __repr__(self) -> str:
         return f"stand-ins among {self.subject.headline(self.count, self.status)}"
-
-    def _repr_html_(self) -> str:
-        return notebook.display(self.grid())
 
 
 def find_stand_ins(reducts: Implicants) -> StandIns:
@@ -79,7 +76,7 @@ def find_stand_ins(reducts: Implicants) -> StandIns:
 
     b stands in for a in a reduct R if R without a and with b is in the list too. An exchange keeps
     the size, so the reducts up to a `max_size` give exact figures for those sizes; in a partial
-    list, counts are lower bounds and shares may be off either way. Only attributes in some but
+    list, counts are lower bounds and there are no shares. Only attributes in some but
     not all reducts take part, and of those the commonest `MOST_ATTRIBUTES`.
     """
     if not isinstance(reducts, Implicants):
@@ -88,6 +85,8 @@ def find_stand_ins(reducts: Implicants) -> StandIns:
     held = sets.occurrences(family, variables)
     commonest = np.argsort(-held, kind="stable").tolist()
     chosen = [at for at in commonest if 0 < held[at] < len(family)][:MOST_ATTRIBUTES]
+    if not reducts.complete:
+        chosen.sort()
     swaps = np.zeros((len(chosen), len(chosen)), np.int64)
     if chosen:
         for same_size in np.split(family, np.flatnonzero(np.diff(sets.sizes(family))) + 1):

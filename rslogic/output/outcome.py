@@ -35,6 +35,10 @@ class Basis:
     """Whether cuts were chosen to tell rows apart and no more, which makes their columns needed."""
 
     @property
+    def ordered(self) -> bool:
+        return not {"increasing", "decreasing"}.isdisjoint(self.declared.values())
+
+    @property
     def phrases(self) -> dict[str, str]:
         groups: dict[str, list[str]] = {}
         for name, declaration in self.declared.items():
@@ -79,6 +83,11 @@ class Subject:
         named = {**({"missing": self.missing} if self.missing else {}), **self._lossy, **self.only}
         said = "; ".join(f"{k}: {value}" for k, value in {**named, **self.basis.phrases}.items())
         return f" ({said})" if said else ""
+
+    @property
+    def caveats(self) -> str:
+        """The choices, for a result that prints bare unless its table gives cause."""
+        return self.choices if self.basis.phrases else ""
 
     @property
     def facts(self) -> dict[str, object]:

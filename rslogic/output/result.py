@@ -12,6 +12,7 @@ from rslogic.output import notebook
 from rslogic.output.grids import FORMATS, Grid, text_lines
 
 SHOWN = 20  # rows of a long list that a terminal gets
+FOR_PEOPLE = "text", "latex", "html", "preview"
 
 _BY_SUFFIX = {".json": "json", ".jsonl": "jsonl", ".csv": "csv", ".tex": "latex"}
 
@@ -19,15 +20,21 @@ _BY_SUFFIX = {".json": "json", ".jsonl": "jsonl", ".csv": "csv", ".tex": "latex"
 class Result:
     def to_grid(self) -> Grid:
         """The result as rows and columns, with the lines that go above them."""
-        raise NotImplementedError
+        return self.grid_for("frame")
 
     def grid_for(self, format: str) -> Grid:
-        """To override where a format, or a notebook's "html", wants other columns than a frame."""
+        """To override instead, where the five formats, "frame", "html" and "preview" differ."""
         return self.to_grid()
+
+    def prose(self) -> Iterable[str] | None:
+        """To override where the text format is no table: its lines, without their ends."""
+        return None
 
     def lines(self, format: str = "text") -> Iterator[str]:
         """The result as the command writes it: text, json, jsonl, csv or latex."""
         check_choice("format", format, FORMATS)
+        if format == "text" and (prose := self.prose()) is not None:
+            return (line + "\n" for line in prose)
         return self.grid_for(format).lines(format)
 
     def write(self, path: PathLike, format: str | None = None) -> None:
@@ -42,7 +49,7 @@ class Result:
 
     def preview(self, width: int | None = None) -> Iterator[str]:
         """The text for a terminal, which gets only the start of a long list."""
-        return abridged(self.grid_for("text"), width)
+        return abridged(self.grid_for("preview"), width) if self.prose() is None else self.lines()
 
     def to_frame(self) -> Any:
         """A pandas frame. `attrs` has the status."""

@@ -5,8 +5,10 @@ with the two rows that it is sep(x, y) of, so a reader need not trust rslogic fo
 """
 
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from hashlib import sha256
 from itertools import count
+from os.path import lexists
 from pathlib import Path
 from typing import Unpack
 
@@ -19,7 +21,7 @@ from rslogic.logic.cnf import Cnf
 from rslogic.logic.dropping import shrink
 from rslogic.logic.engines import sat
 from rslogic.output.grids import Grid
-from rslogic.reducts.verify import shown_row
+from rslogic.reducts.verdicts import shown_row
 from rslogic.relations.relation import row_labels
 from rslogic.runtime.run import Effort, Run
 
@@ -35,6 +37,9 @@ pairs.csv    For each of the first clauses, two rows (numbered from 1) that must
 
 Check the proof with any DRUP or DRAT checker, as in: drat-trim formula.cnf proof.drup
 """
+_FILES = "formula.cnf", "proof.drup", "pairs.csv", "README.txt"
+_SEAL = b"\nSHA-256 of those three files and of the text above: "
+_PAIRS = "clause", "row", "other_row", "attributes"
 
 
 def certify_shortest(
@@ -77,6 +82,28 @@ def certify_complete(
     return _certify(table, criterion, opposite, claim, words, Path(folder))
 
 
+def check_folder(folder: Path) -> None:
+    """A certificate may replace an earlier one, but no other file."""
+    taken = [each for each in _FILES if lexists(folder / each)]
+    with suppress(OSError):
+        if taken and all((folder / each).is_file() for each in _FILES):
+            *contents, readme = ((folder / each).read_bytes() for each in _FILES)
+            if readme == _sealed(readme.rpartition(_SEAL)[0], contents):
+                return
+    if taken:
+        raise OptionError(
+            f"a certificate would replace {', '.join(taken)} in {folder}, and can replace only an "
+            "earlier one that is as it was written; name another folder"
+        )
+
+
+def _sealed(explanation: bytes, others: Iterable[bytes]) -> bytes:
+    """The README, with a last line by which an untouched certificate is known again."""
+    return (
+        explanation + _SEAL + sha256(b"".join([*others, explanation])).hexdigest().encode() + b"\n"
+    )
+
+
 def _certify(
     table: Table,
     criterion: Criterion,
@@ -87,6 +114,7 @@ def _certify(
 ) -> Names | None:
     from pysat.solvers import Glucose4
 
+    check_folder(folder)
     run, names, subject = criterion.run, criterion.names, criterion.subject
     with run.whole(), Glucose4(with_proof=True) as solver:
         cnf = criterion.cnf()
@@ -97,23 +125,23 @@ def _certify(
             model = sat.model(solver, len(names))
             return tuple(names[each] for each in shrink(model, cnf.packed))
         variables = max([len(names), *(abs(each) for clause in opposite for each in clause)])
-        pairs = Grid(
-            ["clause", "row", "other_row", "attributes"], list(_pairs(table, criterion, cnf))
-        )
+        pairs = Grid(_PAIRS, list(_pairs(table, criterion, cnf)))
         facts = {"noun": subject.noun, "choices": subject.choices, "clauses": len(cnf)}
-        files = {
-            "formula.cnf": dimacs.lines(names, variables, len(clauses), clauses),
-            "proof.drup": (f"{step}\n" for step in [*solver.get_proof(), "0"]),
-            "pairs.csv": pairs.lines("csv"),
-            "README.txt": [_EXPLANATION.format(claim=claim, opposite=words, **facts)],
-        }
+        parts = (
+            dimacs.lines(names, variables, len(clauses), clauses),
+            (f"{step}\n" for step in [*solver.get_proof(), "0"]),
+            pairs.lines("csv"),
+        )
+        contents = ["".join(lines).encode() for lines in parts]
+        explanation = _EXPLANATION.format(claim=claim, opposite=words, **facts)
+        contents.append(_sealed(explanation.encode(), contents))
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise OptionError(f"cannot make the folder {folder}: {error.strerror}") from error
     with ExitStack() as together:
-        for name, lines in files.items():
-            together.enter_context(replacing(folder / name)).writelines(map(str.encode, lines))
+        for name, content in zip(_FILES, contents, strict=True):
+            together.enter_context(replacing(folder / name)).write(content)
     return None
 
 
@@ -142,4 +170,4 @@ def _pairs(table: Table, criterion: Criterion, cnf: Cnf) -> Iterator[tuple[objec
             assert pair is not None
             pair_of[clause.tobytes()] = pair
         rows = row_labels(table, relation.rows[list(pair_of[clause.tobytes()])].tolist())
-        yield number, *(shown_row(table, each) for each in rows), names
+        yield number, *(shown_row(criterion.subject, each) for each in rows), names

@@ -1,6 +1,6 @@
 """The core, as `find_core` gives it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Self
 
 from rslogic.logic.writing import CUTS_MAKE_THE_CORE
@@ -25,7 +25,7 @@ class Core(Result, tuple[str, ...]):
         return tuple(self), self.subject
 
     def __repr__(self) -> str:
-        return tuple.__repr__(self) + self.subject.choices * bool(self.subject.basis.phrases)
+        return tuple.__repr__(self) + self.subject.caveats
 
     def to_grid(self) -> Grid:
         subject, size = self.subject, counted(len(self), "attribute") if self else "empty"
@@ -34,11 +34,5 @@ class Core(Result, tuple[str, ...]):
         facts = subject.facts | {"core": tuple(self)}
         return Grid(["attribute"], zip(self), summary, facts, "core")
 
-    def lines(self, format: str = "text") -> Iterator[str]:
-        if format != "text":
-            return super().lines(format)
-        comments = (f"# {visible(line)}" for line in self.to_grid().summary)
-        return (line + "\n" for line in [*comments, *map(quoted, self)])
-
-    def preview(self, width: int | None = None) -> Iterator[str]:
-        return self.lines()
+    def prose(self) -> list[str]:
+        return [*(f"# {visible(line)}" for line in self.to_grid().summary), *map(quoted, self)]

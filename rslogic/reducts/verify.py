@@ -1,7 +1,6 @@
 """Verdicts: is a given set of attributes a reduct, and is it a shortest one?"""
 
-from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
 from typing import Unpack
 
 from rslogic.criteria.criterion import Table, criterion_of
@@ -11,60 +10,13 @@ from rslogic.logic.answers import Names
 from rslogic.logic.problem import Bounds
 from rslogic.logic.shortest.costs import Costs
 from rslogic.logic.shortest.optimum import Optimiser
-from rslogic.output import notebook
-from rslogic.output.outcome import Outcome, Subject
 from rslogic.reducts.by_size import ReductsBySize
 from rslogic.reducts.reduction import Reduction
+from rslogic.reducts.verdicts import Pair, Verdict, Verdicts
 from rslogic.relations.relation import row_labels
 from rslogic.runtime.run import Options, Run
-from rslogic.table import DecisionTable
-
-Pair = tuple[Hashable, Hashable]
 
 _POLISH_SECONDS = 2  # spent on making a shorter reduct the shortest, once the verdict is settled
-
-
-@dataclass(repr=False)
-class Verdict(Outcome):
-    """What is known of one set. None means not decided: time ran out, or it was not asked.
-
-    Rows are positions from 0; those of a covering system are its objects.
-    """
-
-    attributes: Names
-    subject: Subject
-    status: str = "complete"
-    sufficient: bool | None = None
-    """Whether the set keeps what all attributes keep."""
-    is_reduct: bool | None = None
-    is_shortest: bool | None = None
-    conflict: Pair | None = None
-    """If it is not sufficient: two rows that it fails to tell apart."""
-    redundant: Names = ()
-    """The attributes that some sufficient subset does without; not always all at once."""
-    witnesses: dict[str, Pair] = field(default_factory=dict)
-    """For each other attribute: two rows that, within the set, only it tells apart."""
-    shorter: Names | None = None
-    """A shorter reduct, if the set is sufficient and there is one."""
-
-    @property
-    def finding(self) -> str:
-        noun = self.subject.noun + self.subject.choices
-        if self.is_reduct is None:
-            return f"not decided whether a {noun}"
-        if not self.is_reduct:
-            return f"not a {noun}: " + ("not minimal" if self.sufficient else "not sufficient")
-        if self.is_shortest is None:
-            return f"a {noun}"
-        return f"a shortest {noun}" if self.is_shortest else f"a {noun}, but not a shortest one"
-
-    def __repr__(self) -> str:
-        ending = "" if self.complete else f", partial ({self.status})"
-        return f"{{{', '.join(self.attributes)}}}: {self.finding}{ending}"
-
-    def _repr_html_(self) -> str:
-        fields = ("sufficient", "is_reduct", "is_shortest", "conflict", "redundant", "shorter")
-        return notebook.listing(self, fields, [[getattr(self, each) for each in fields]])
 
 
 def verify_reduct(
@@ -91,7 +43,7 @@ def verify_reducts(
     kind: str | None = None,
     missing: str = "tolerance",
     **options: Unpack[Options],
-) -> list[Verdict]:
+) -> Verdicts:
     """Judge several sets, sharing the work and the time-out."""
     run = Run.searching("limit", "max_size", **options)
     judge = _Judge(table, Reduction(criterion_of(table, kind, missing, run)))
@@ -104,12 +56,10 @@ def verify_reducts(
             judged += 1
         if shortest:
             judge.length([each for each in verdicts if each.sufficient])
-    return [
-        replace(each, status=run.status)
-        if at >= judged or (shortest and each.is_shortest is None)
-        else each
-        for at, each in enumerate(verdicts)
-    ]
+    for at, each in enumerate(verdicts):
+        if at >= judged or (shortest and each.is_shortest is None):
+            each.status = run.status
+    return Verdicts(verdicts, judge.criterion.subject)
 
 
 class _Judge:
@@ -174,8 +124,3 @@ class _Judge:
             return None
         x, y = row_labels(self.table, self.criterion.relation.rows[list(pair)].tolist())
         return x, y
-
-
-def shown_row(table: Table, label: Hashable) -> Hashable:
-    """A row for people, who count a table's rows from 1."""
-    return label + 1 if isinstance(table, DecisionTable) and isinstance(label, int) else label

@@ -152,7 +152,7 @@ class _Inquiry:
     def find_stand_ins(self, effort: Effort) -> str:
         found = self.found
         status = self._list_reducts(effort)
-        if found.reducts:
+        if found.reducts and found.reducts.complete:
             found.stand_ins = find_stand_ins(found.reducts)
         return status
 

@@ -91,14 +91,14 @@ def _parts(found: Findings) -> dict[str, Any]:
 def _frequency(found: Findings) -> tuple[Counts | None, bool]:
     """The counts to show, and whether they stop at `max_size`.
 
-    All the short reducts say more than those that an unfinished count happened to meet first.
+    Those that an unfinished search happened to meet first are no sample, so they are not shown.
     """
     counts, reducts = found.counts, found.reducts
     if counts is not None and counts.complete:
         return counts, False
-    if reducts and (reducts.complete or counts is None or len(reducts) > counts.count):
-        return plots.counts_of(reducts), reducts.complete and found.max_size is not None
-    return counts if counts is not None and counts.count else None, False
+    if reducts and reducts.complete:
+        return reducts.counts(), found.max_size is not None
+    return None, False
 
 
 def _is_whole(found: Findings, frequency: Counts | None) -> bool:
@@ -124,6 +124,8 @@ def _column_grid(found: Findings) -> Grid | None:
 
 
 def _size_grid(counts: Counts) -> Grid:
+    if not counts.complete:
+        return Grid(["size", "at least"], counts.by_size.items(), count=len(counts.by_size))
     rows = [(size, count, count / counts.count) for size, count in counts.by_size.items()]
     return Grid(["size", "reducts", "share"], rows, count=len(rows))
 

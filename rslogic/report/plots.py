@@ -11,7 +11,7 @@ import numpy as np
 from rslogic.errors import OptionError, check_choice, import_extra, whole_number
 from rslogic.heuristics.comparison import MAIN_MEASURES, Comparison
 from rslogic.logic.answers import Counts, Implicants
-from rslogic.logic.stand_ins import StandIns, find_stand_ins
+from rslogic.logic.stand_ins import NO_SHARES, StandIns, find_stand_ins
 from rslogic.measures import MEASURES, Measures
 from rslogic.output.escaping import visible
 from rslogic.output.outcome import Outcome
@@ -56,12 +56,14 @@ def plot_frequency(
 ) -> "Axes":
     """The share of the reducts that hold each attribute, for the `most` commonest."""
     counts = counts_of(reducts)
+    if not counts.complete:
+        return _blank(ax, counts, NO_SHARES)
     held, total = counts.by_attribute, max(counts.count, 1)
     names = sorted(held, key=lambda name: -held[name])[: whole_number("most", most, 1)]
     ax = _axes(ax, 0.9 + 0.21 * max(len(names), 4))
     shares = [100 * held[name] / total for name in names]
-    colours = [NAVY if counts.complete and held[name] == total else BLUE for name in names]
-    bars = ax.barh(range(len(names)), shares, 0.72, color=colours, **_hatching(counts))
+    colours = [NAVY if held[name] == total else BLUE for name in names]
+    bars = ax.barh(range(len(names)), shares, 0.72, color=colours)
     labels = [_percent(held[name], total) for name in names]
     ax.bar_label(bars, labels, padding=3, fontsize="small")
     _name_rows(ax, names)
@@ -69,7 +71,7 @@ def plot_frequency(
     ax.set_xticks([tick for tick in ax.get_xticks() if tick <= min(100, ax.get_xlim()[1])])
     cut = f"; the {len(names)} commonest of {len(held):,}" * (len(names) < len(held))
     ax.set_xlabel(f"reducts that hold the attribute (%){cut}")
-    return _marked(ax, counts, "only the reducts found")
+    return _marked(ax, counts)
 
 
 def plot_stand_ins(
@@ -80,14 +82,14 @@ def plot_stand_ins(
     It shows the `most` attributes that are exchanged in the most reducts.
     """
     found = reducts if isinstance(reducts, StandIns) else find_stand_ins(reducts)
+    if not found.complete:
+        return _blank(ax, found, NO_SHARES)
+    if not found.swaps.any():
+        return _blank(ax, found, "no attribute stands in for another")
     busy = found.swaps.sum(axis=1)
     active = np.argsort(-busy, kind="stable")[: np.count_nonzero(busy)]
     chosen = np.sort(active[: whole_number("most", most, 1)])
     ax, names = _axes(ax, 2.6 + 0.16 * len(chosen)), [found.names[at] for at in chosen]
-    if not names:
-        ax.text(0.5, 0.5, "no attribute stands in for another", ha="center")
-        ax.set_axis_off()
-        return _marked(ax, found, "only the reducts found")
     shares = 100 * found.swaps[np.ix_(chosen, chosen)] / found.held[chosen, None]
     edges, top = np.arange(len(names) + 1) - 0.5, shares.max() or 100
     cells = np.ma.masked_array(shares, np.eye(len(names), dtype=bool))
@@ -105,7 +107,7 @@ def plot_stand_ins(
     ax.spines[:].set_visible(False)
     bar = ax.figure.colorbar(mesh, ax=ax, label="share of the row's reducts (%)", aspect=30)
     bar.ax.spines[:].set_visible(False)
-    return _marked(ax, found, "only the reducts found")
+    return _marked(ax, found)
 
 
 def plot_heuristics(comparison: Comparison, *, ax: "Axes | None" = None) -> "Axes":
@@ -231,7 +233,14 @@ def _hatching(result: Outcome) -> dict[str, Any]:
     return {} if result.complete else {"hatch": "///", "edgecolor": "white", "linewidth": 0}
 
 
-def _marked(ax: "Axes", result: Outcome, meaning: str) -> "Axes":
+def _blank(ax: "Axes | None", result: Outcome, why: str) -> "Axes":
+    ax = _axes(ax, 1.5)
+    ax.text(0.5, 0.5, why, ha="center", transform=ax.transAxes)
+    ax.set_axis_off()
+    return _marked(ax, result)
+
+
+def _marked(ax: "Axes", result: Outcome, meaning: str = "nothing is drawn") -> "Axes":
     filters = [f"{name}: {_label(str(value))}" for name, value in result.subject.only.items()]
     if words := [f"partial ({result.status}): {meaning}"] * (not result.complete) + filters:
         mark(ax, "; ".join(words))

@@ -34,7 +34,7 @@ def test_csv_has_every_measure_and_no_formula(command, table):
 def test_latex(command, table):
     out = command("compare", table, "--format", "latex").out
     assert r"=1+1, a\_b \& 100\%, c \\" in out
-    assert out.endswith("\\end{tabular}\n")
+    assert "\\end{tabular}" in out.splitlines()[-1]
 
 
 def test_one_kind_for_all(command, table):

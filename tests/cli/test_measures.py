@@ -5,7 +5,7 @@ from rslogic.measures import MEASURES
 
 
 def test_text_has_decimals_and_fractions(command, flu):
-    code, out, _ = command("measures", flu, "--attributes", "cough")
+    code, out, _ = command("measures", flu, "--drop", "patient", "--attributes", "cough")
     lines = out.splitlines()
     assert (code, lines[0]) == (0, "measures of cough (missing: tolerance)")
     assert lines[3].split() == ["dependency", "0.3000", "3/10"]

@@ -39,7 +39,9 @@ LINES = [
     "encode odd.csv",
     "implicants odd.cnf",
 ]
-OUR_SYMBOLS = re.compile(r"~?(?<!\\)\$(-?\\(wedge|infty|in|emptyset|geq|leq|Rightarrow)|[=<>]|[-\d.]+\\times10\^\{-?\d+\}|[-\d.]+|p)\$~?")
+OUR_SYMBOLS = re.compile(
+    r"~?(?<!\\)\$(-?\\(wedge|infty|in|emptyset|geq|leq|Rightarrow)|[=<>]|[-\d.]+\\times10\^\{-?\d+\}|[-\d.]+|p)\$~?|(?<=,)~"
+)
 REFUSED = {("rules odd.csv --explain 1", format) for format in ("jsonl", "csv", "latex")}
 WITHOUT_NAMES = {
     (line, format)
@@ -99,7 +101,7 @@ def from_latex(text):
             columns = len(re.sub(r">\{.*?em\}", "p", opening[1]))
         elif line.startswith("%"):
             printed.append(line)
-        elif not re.match(r"\\(top|mid|bottom)rule$|\\(end|resizebox)\{|\\noindent$", line):
+        elif not re.match(r"\\(top|mid|bottom)rule$|\\(end|resizebox)\{|(\\noindent)?$", line):
             cells = line.removesuffix(r" \\").split(" & ")
             assert len(cells) == columns and line.endswith(r" \\")
             for cell in cells:

@@ -73,3 +73,16 @@ def test_a_proof_that_needs_learning(tmp_path):
 def test_there_is_no_proof_without_a_formula(tmp_path):
     with pytest.raises(rs.OptionError, match="no CNF"):
         rs.certify_shortest(build(parse("0>0 1>0 *>1")), 1, tmp_path, kind="distribution")
+
+
+@pytest.mark.parametrize("after_a_certificate", [False, True])
+@pytest.mark.parametrize("name", ["README.txt", "pairs.csv", "formula.cnf", "proof.drup"])
+def test_no_file_of_the_user_is_replaced(tmp_path, name, after_a_certificate):
+    table = build(parse("00>0 11>1"))
+    if after_a_certificate:
+        rs.certify_shortest(table, 1, tmp_path)
+    (tmp_path / name).write_text("mine")
+    before = {each: each.read_bytes() for each in tmp_path.iterdir()}
+    with pytest.raises(rs.OptionError, match=f"would replace .*{name}"):
+        rs.certify_shortest(table, 1, tmp_path)
+    assert {each: each.read_bytes() for each in tmp_path.iterdir()} == before

@@ -14,7 +14,7 @@ RESULTS = {
     "shortest": rs.shortest_reducts,
     "stand-ins": lambda table: find_stand_ins(rs.find_reducts(table)),
     "verdict": lambda table: rs.verify_reduct(table, table.attributes),
-    "measures": rs.measure,
+    "measures": lambda table: rs.measure(table, table.attributes),
     "selection": lambda table: rs.greedy_reduct(table, "evidence-full"),
     "comparison": rs.compare_heuristics,
     "blocks": rs.find_blocks,

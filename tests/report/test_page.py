@@ -73,7 +73,10 @@ def test_an_unfinished_count_is_marked_and_the_list_goes_by_size(monkeypatch, un
     report = make_report(table)
     read, found = Page(report.html), report.findings
     assert "partial" in read.pictures["reducts"][0] and "≥ 3" in read.texts
-    assert ("partial" in (read.pictures["frequency"][0] or "")) == (room < 10**6)
+    assert "share" not in read.sections["reducts"]
+    assert ("frequency" in read.pictures) == ("stand-ins" in read.pictures) == (room > 1)
+    if room > 1:
+        assert ("partial" in (read.pictures["frequency"][0] or "")) == (room < 10**6)
     assert ("partial" in read.sections["frequency"]) == (room < 10**6)
     if found.reducts.complete:
         assert found.reducts == rs.find_reducts(table, max_size=found.max_size)

@@ -50,6 +50,8 @@ def test_heuristics_and_measures(flu):
 def test_a_partial_result_is_marked_in_the_picture(plot, limit):
     ax = plot(rs.find_reducts(odd_table(), limit=limit), ax=bare_axes())
     assert ax.get_title("right").startswith("partial") == (limit is not None)
+    if limit is not None and plot is not report.plot_sizes:
+        assert not ax.has_data() and "no shares" in ax.texts[0].get_text()
 
 
 @pytest.mark.parametrize("plot", OF_REDUCTS)

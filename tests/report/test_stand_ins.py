@@ -45,6 +45,10 @@ def test_copies_always_stand_in_for_each_other():
 def test_a_partial_list_gives_a_partial_answer():
     found = find_stand_ins(rs.find_reducts(random_table(20, 10), limit=5))
     assert not found.complete and "partial" in repr(found)
+    assert {each.share for each in found.exchanges()} == {None}
+    assert list(found.names) == [a for a in random_table(20, 10).attributes if a in found.names]
+    with pytest.raises(rs.OptionError, match="no shares"):
+        found.share(*found.names[:2])
     assert find_stand_ins(rs.find_reducts(odd_table(), limit=0)).names == ()
 
 
