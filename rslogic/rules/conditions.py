@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rslogic.arrays import Ints
+from rslogic.arrays import Bools, Codes, Ints
 from rslogic.rules.meeting import Spans
 from rslogic.rules.values import Between, Like
 from rslogic.table import Column, Cuts, DecisionTable, Interval
@@ -52,6 +52,27 @@ def own_ranges(table: DecisionTable, attributes: Ints, codes: Ints, upward: bool
             known = places[codes[places] < len(column.values)]
             ranges[known, 2 if order.increasing == upward else 1] = OPEN
     return ranges
+
+
+def offered_ranges(table: DecisionTable, codes: Codes, downward: Bools) -> tuple[Ints, Codes]:
+    """The conditions that rows give, each once; and each cell's place among its attribute's.
+
+    `codes` has a line for each attribute. A `downward` row gives "at most as good as this".
+    """
+    counts = codes.max(axis=1, initial=-1).clip(-1).astype(np.int64) + 1
+    values = np.array([len(column.values) for column in table.conditions], np.int64)
+    is_ordered = [isinstance(table.comparisons.get(name), Order) for name in table.attributes]
+    turned = np.minimum(counts, values) * np.array(is_ordered, np.bool_) * downward.any()
+    parts = []
+    for upward, sizes in ((True, counts), (False, turned)):
+        attributes = np.repeat(np.arange(len(sizes)), sizes)
+        own = np.arange(len(attributes)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+        parts.append(own_ranges(table, attributes, own, upward))
+    ranges = np.concatenate(parts)
+    if turned.any():
+        is_turned = downward & (codes >= 0) & (codes < turned[:, None])
+        codes = (codes + is_turned * counts[:, None]).astype(np.int32)
+    return ranges[np.argsort(ranges[:, 0], kind="stable")], codes
 
 
 def _by_column(table: DecisionTable, attributes: Ints) -> Iterator[tuple[Column, Ints]]:

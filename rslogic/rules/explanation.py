@@ -17,7 +17,9 @@ from rslogic.relations.planes import separations
 from rslogic.rules.exact.search import Search
 from rslogic.rules.exact.seeds import Seeds
 from rslogic.rules.find import pose
+from rslogic.rules.induction import Induction
 from rslogic.rules.methods import METHODS
+from rslogic.rules.rule import Rule
 from rslogic.rules.rule_set import RuleSet
 from rslogic.rules.values import condition_text, premise_text
 from rslogic.runtime.run import Options, Run
@@ -34,6 +36,8 @@ class Derivation:
     absorbed: list[Names]
     rules: RuleSet
     conclusion: str
+    implied: frozenset[Rule]
+    """Under an order, those of `rules` that follow from others, which `find_rules` leaves out."""
 
     @property
     def implicants(self) -> list[Names]:
@@ -62,6 +66,7 @@ class Explanation:
             rules = each.rules
             yield f"\nfor {each.conclusion}\n"
             apart = (f"{self.origin} {y + 1}: {_joined(c, '|')}" for y, c in each.clauses.items())
+            marked = (f"{r}{'  (follows from another)' * (r in each.implied)}" for r in rules)
             implicants = (_joined(tuple(rule.conditions), "&") for rule in rules)
             for title, count, texts in (
                 (counted(len(each.clauses), "clause"), len(each.clauses), apart),
@@ -71,7 +76,7 @@ class Explanation:
                     (_joined(clause, "|") for clause in each.absorbed),
                 ),
                 (counted(len(rules), "prime implicant"), len(rules), implicants),
-                (rules.subject.headline(len(rules), rules.status), len(rules), map(str, rules)),
+                (rules.subject.headline(len(rules), rules.status), len(rules), marked),
             ):
                 yield f"  {title}\n"
                 yield from (f"    {text}\n" for text in islice(texts, most))
@@ -118,19 +123,20 @@ def explain_rules(
         if row not in relation.rows:
             raise OptionError("that row has a missing cell, so the semantics 'drop' leaves it out")
         x = int(relation.rows.searchsorted(row))
-        own = [seeds.take(np.array([at])) for at in np.flatnonzero(seeds.rows == x)]
+        leader = x if seeds.leaders is None else seeds.leaders[x]
+        own = [seeds.take(np.array([at])) for at in np.flatnonzero(seeds.rows == leader)]
+        own = [seed for seed in own if induction.wants(seed.conclusions[seed.goals[0]])]
         formulas = [_formula(seed, run) for seed in own]
     derivations = []
     for seed, (clauses, absorbed) in zip(own, formulas, strict=True):
         words, classes = induction.blank, seed.conclusions[seed.goals[0]]
-        decisions, conclusion = (
-            tuple(words.classes[c] for c in classes),
-            words.conclusion_text(classes),
-        )
-        search = Search(seed, induction)
-        with run.partial():
-            search.run_to_end()
-        derivations.append(Derivation(decisions, clauses, absorbed, search.result(), conclusion))
+        decisions = tuple(words.classes[c] for c in classes)
+        rules, implied = _rules(seed, induction, True), frozenset[Rule]()
+        if seed.mirror is not None:
+            needed = _rules(seed, induction, False)
+            implied = frozenset(rules).difference(needed) if needed.complete else implied
+        conclusion = words.conclusion_text(classes)
+        derivations.append(Derivation(decisions, clauses, absorbed, rules, conclusion, implied))
     cells = {
         column.name: column.values[code] if 0 <= code < len(column.values) else None
         for column, code in zip(table.conditions, seeds.offered[:, x].tolist(), strict=True)
@@ -139,8 +145,16 @@ def explain_rules(
     return Explanation(origin, int(row), cells, derivations, method, run.status, why_none)
 
 
+def _rules(seed: Seeds, induction: Induction, keep_implied: bool) -> RuleSet:
+    search = Search(seed, induction, keep_implied)
+    with induction.run.partial():
+        search.run_to_end()
+    return search.result()
+
+
 def _formula(seed: Seeds, run: Run) -> tuple[dict[int, Names], list[Names]]:
-    relation, names = seed.relation, seed.relation.names
+    relation = seed.mirror if seed.mirror and seed.downward[0] else seed.relation
+    names = relation.names
     excluded = np.flatnonzero(~np.isin(seed.labels, seed.exempt[seed.goals[0]]))
     clauses = separations(relation, seed.rows[0])[excluded]
     by_row = zip(relation.rows[excluded].tolist(), sets.unpack(clauses, names), strict=True)

@@ -27,7 +27,7 @@ class ByClass(NamedTuple):
 
     @classmethod
     def of(cls, codes: Codes, labels: Codes, classes: int) -> "ByClass":
-        codes = codes.take(np.argsort(labels), axis=1)
+        codes = codes.take(np.argsort(labels, kind="stable"), axis=1)
         rows, lost = Sliced.of(codes), codes == LOST
         known = np.zeros((len(codes) * bool(lost.any()), rows.lines.shape[1]), np.uint64)
         known[:, : sets.words_for(len(labels))] = sets.from_flags(~lost[: len(known)])

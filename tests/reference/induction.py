@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import partial
 from typing import NamedTuple
 
 from tests.reference.cliques import blocks, description
@@ -12,7 +11,9 @@ from tests.reference.relations import (
     Cell,
     Row,
     Table,
+    differs,
     generalized_decisions,
+    grade_bounds,
     is_equivalence,
     known,
     shares,
@@ -22,12 +23,23 @@ from tests.reference.relations import (
 )
 
 RULE_METHODS = ("minimal", "generalized", "certain", "possible", "credible")
+_REVERSED = {"increasing": "decreasing", "decreasing": "increasing"}
 
 Conditions = frozenset[tuple[int, Cell]]
 
 
+class Bound(NamedTuple):
+    """At least this value if `direction` is "increasing", else at most."""
+
+    value: Cell
+    direction: str
+
+
 class Rule(NamedTuple):
-    """Conditions are (attribute, value); under missing="value", None stands for either mark."""
+    """Conditions are (attribute, value); under missing="value", None stands for either mark.
+
+    On an ordered attribute, the value is a `Bound`. Any other is met by the values alike to it.
+    """
 
     conditions: Conditions
     decisions: frozenset[Cell]
@@ -39,18 +51,63 @@ class Rule(NamedTuple):
 
 def rules(table: Table, method: str | None = None, missing: str = "tolerance") -> set[Rule]:
     """Every rule of the method. ValueError where the method has no meaning for the relation."""
+    if table.direction:
+        return _graded_rules(table, missing)
     equivalence = is_equivalence(table, None, missing)
     method = method or ("minimal" if equivalence else "generalized")
     if method == "minimal" and not equivalence:
         raise ValueError("minimal rules need an equivalence relation")
     if method == "credible" and missing in ("lost", "characteristic"):
         raise ValueError("credible rules need a symmetric relation")
+    return {
+        rule
+        for seed in _seeds(table, method, missing)
+        for rule in _shortened(table, missing, *seed)
+    }
+
+
+def _shortened(
+    table: Table, missing: str, row: Row, decisions: frozenset[Cell], excluded: list[Row]
+) -> Iterator[Rule]:
+    def excludes(chosen: frozenset[int]) -> bool:
+        return not any(tolerates(row, y, chosen, missing, table.comparisons) for y in excluded)
+
+    def value(a: int) -> Cell:
+        if not known(row[a]):
+            return LOST
+        return Bound(row[a], how[a]) if how.get(a) in _REVERSED else row[a]
+
+    how = dict(enumerate(table.comparisons))
+    for chosen in minimal_sets(table.attributes, excludes):
+        yield measure_rule(table, frozenset((a, value(a)) for a in chosen), decisions, missing)
+
+
+def _graded_rules(table: Table, missing: str) -> set[Rule]:
+    """The "at least" rules, those of the mirrored table, and then only what no other implies."""
+    reversed_orders = tuple(_REVERSED.get(each, each) for each in table.comparisons)
     found = set()
-    for row, decisions, excluded in _seeds(table, method, missing):
-        for chosen in minimal_sets(table.attributes, partial(_excludes, row, excluded, missing)):
-            conditions = frozenset((a, row[a] if known(row[a]) else LOST) for a in chosen)
-            found.add(measure_rule(table, conditions, decisions, missing))
-    return found
+    for side in (table, table._replace(comparisons=reversed_orders, direction=-table.direction)):
+        grades = {side.grade(x): side.decision(x) for x in range(len(side.rows))}
+        bounds = grade_bounds(side, None, missing)
+        for t in sorted(grades)[1:]:
+            decisions = frozenset(grades[each] for each in grades if each >= t)
+            worse = [side.rows[y] for y in bounds if side.grade(y) < t]
+            for x in (x for x in bounds if t <= bounds[x][0]):
+                found.update(_shortened(side, missing, side.rows[x], decisions, worse))
+    return {rule for rule in found if not any(_implies(other, rule) for other in found - {rule})}
+
+
+def _implies(one: Rule, other: Rule) -> bool:
+    def follows(loose: Cell, strict: Cell) -> bool:
+        if isinstance(loose, Bound) and isinstance(strict, Bound):
+            same_way = loose.direction == strict.direction
+            return same_way and not differs(loose.value, strict.value, loose.direction)
+        return loose == strict
+
+    theirs = dict(other.conditions)
+    return one.decisions <= other.decisions and all(
+        a in theirs and follows(value, theirs[a]) for a, value in one.conditions
+    )
 
 
 def measure_rule(
@@ -58,11 +115,7 @@ def measure_rule(
 ) -> Rule:
     """The rule with its measures on the table, of which it must match a row."""
     rows = universe(table, missing)
-    matching = {
-        y
-        for y in rows
-        if not any(tells_apart(value, table.rows[y][a], missing) for a, value in conditions)
-    }
+    matching = {y for y in rows if matches(table, conditions, table.rows[y], missing)}
     concluded = {y for y in rows if table.decision(y) in decisions}
     right = len(matching & concluded)
     backed = sum(
@@ -80,8 +133,10 @@ def measure_rule(
     )
 
 
-def _excludes(row: Row, excluded: list[Row], missing: str, chosen: frozenset[int]) -> bool:
-    return not any(tolerates(row, other, chosen, missing) for other in excluded)
+def matches(table: Table, conditions: Conditions, row: Row, missing: str) -> bool:
+    how = dict(enumerate(table.comparisons))
+    tests = ((a, *(c if isinstance(c, Bound) else (c, how.get(a)))) for a, c in conditions)
+    return not any(tells_apart(value, row[a], missing, way) for a, value, way in tests)
 
 
 def _seeds(

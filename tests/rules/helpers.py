@@ -1,14 +1,17 @@
 """Rules in forms that tests can compare."""
 
 from contextlib import contextmanager, nullcontext
+from fractions import Fraction
 
 import pytest
 
+from rslogic.rules import Between, Like
 from rslogic.rules.exact import formulas as rule_formulas
 from rslogic.rules.exact import search as exact
 from rslogic.rules.prediction import voting
 from tests import reference
 from tests.forcing import tiny_steps
+from tests.reference.induction import Bound
 
 
 @contextmanager
@@ -29,7 +32,7 @@ def as_reference(rules):
     """The set of the reference's rules that these are; none may be repeated."""
     found = {
         reference.Rule(
-            frozenset((rules.attributes.index(name), v) for name, v in rule.conditions.items()),
+            frozenset((rules.attributes.index(a), _naive(v)) for a, v in rule.conditions.items()),
             rule.decisions,
             rule.support,
             rule.confidence,
@@ -40,6 +43,16 @@ def as_reference(rules):
     }
     assert len(found) == len(rules)
     return found
+
+
+def _naive(value):
+    if not isinstance(value, Between):
+        return value.value if isinstance(value, Like) else value
+    if value.high is None:
+        return Bound(value.low, "increasing")
+    if value.low is None:
+        return Bound(value.high, "decreasing")
+    return float((Fraction(str(value.low)) + Fraction(str(value.high))) / 2)
 
 
 def written(rules):

@@ -130,15 +130,14 @@ def test_tall_tables(rows):
 
 def test_support_prunes_inside_the_search():
     table = as_table(uniform(200, 14, 3))
-    induction = pose(table, None, None, Run())
-    seeds, relation = generalized(induction), induction.relation
 
     def implicants(least):
-        formulas = Formulas(seeds, relation, least)
+        induction = pose(table, None, None, Run(), least)
+        formulas = Formulas(generalized(induction), induction)
         makers, bounds = formulas.makers(), formulas.bounds(None)
         return sum(solve_all(makers, bounds, lambda _, found: len(found.owners()), Run()))
 
-    assert implicants(40) < implicants(1) / 10
+    assert implicants(0.2) < implicants(0) / 10
     everything = rs.find_rules(table)
     assert rs.find_rules(table, min_support=0.04) == everything[everything.support >= 0.04] != []
 

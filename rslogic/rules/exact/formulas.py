@@ -13,12 +13,12 @@ from rslogic.compiled.lanes import LANES
 from rslogic.logic.absorption import strike
 from rslogic.logic.clause_lists import narrowest
 from rslogic.logic.problem import Bounds, Maker, Problem
-from rslogic.logic.where.tree import Formula
 from rslogic.relations.cells import Rows
 from rslogic.relations.pairs import Demand, append_clauses, fill_tile, new_tile, separating
 from rslogic.relations.planes import Planes, planes_of
 from rslogic.relations.relation import Relation
 from rslogic.rules.exact.seeds import Seeds
+from rslogic.rules.induction import Induction
 
 FIRST_SEEDS = 8
 MOST_SEEDS = 256
@@ -34,19 +34,21 @@ class _Side(NamedTuple):
 
 
 class Formulas:
-    """The seeds' formulas. They skip some rules that under `least_rows` rows support."""
+    """The seeds' formulas. They skip some rules that have too little support."""
 
-    def __init__(
-        self, seeds: Seeds, table: Relation, least_rows: int, where: Formula | None = None
-    ) -> None:
-        self.variables, self.least_rows = len(table.names), least_rows
+    def __init__(self, seeds: Seeds, induction: Induction) -> None:
+        table, where = induction.relation, induction.where
+        self.variables, self.least_rows = len(table.names), induction.thresholds.rows
         self.where = where if where and where.has_few_cubes else None  # or the harvest tests it
         self.left = planes_of(seeds.relation).left[seeds.rows]
+        self.no_right = planes_of(seeds.relation).right[:0].copy()  # its shape tells the depth
+        if seeds.mirror is not None:
+            self.left[seeds.downward] = planes_of(seeds.mirror).left[seeds.rows[seeds.downward]]
         self.excluded = _side(seeds.relation, seeds.demand(seeds.labels, seeds.exempt))
         # Every rule is supported by one row, so asking for no more prunes nothing.
         self.supporting = None
-        if least_rows > 1:
-            self.supporting = _side(table, seeds.demand(table.labels, seeds.conclusions))
+        if self.least_rows > 1:
+            self.supporting = _side(table, seeds.demand(induction.labels, seeds.conclusions))
 
     def bounds(self, max_size: int | None) -> Bounds:
         return Bounds(max_size, least_spared=self.least_rows if self.supporting else 0)
@@ -68,7 +70,7 @@ class Formulas:
         clauses = np.empty(((end - first) * self._rows(), words), np.uint64)
         starts, spare = np.zeros(end - first + 1, np.int64), np.zeros(end - first, np.int64)
         _write_formulas(
-            Planes(left, left),
+            Planes(left, plain(self.no_right)),
             first,
             _plain(self.excluded),
             _plain(self.supporting or self.excluded),

@@ -15,7 +15,8 @@ from rslogic.compiled.lanes import LANES
 from rslogic.logic import sets
 from rslogic.logic.lists import Lists
 from rslogic.logic.problem import Found, Problem
-from rslogic.rules.conditions import spans_of
+from rslogic.rules.conditions import offered_ranges, spans_of
+from rslogic.rules.exact.implied import Grades, is_implied
 from rslogic.rules.exact.seeds import Seeds
 from rslogic.rules.induction import Induction, Thresholds
 from rslogic.rules.measuring import ByClass, count_rows, word_between
@@ -38,7 +39,7 @@ class _Seeds(NamedTuple):
 class Harvest:
     """The digest of the seeds' problems. Its rules are in terms of `ranges` and `conclusions`."""
 
-    def __init__(self, seeds: Seeds, induction: Induction) -> None:
+    def __init__(self, seeds: Seeds, induction: Induction, keep_implied: bool) -> None:
         self.thresholds, self.table = induction.thresholds, induction.by_class
         self.where = induction.where
         self.conclusions = tuple(sorted(set(seeds.conclusions), key=lambda each: (len(each), each)))
@@ -46,12 +47,13 @@ class Harvest:
         number = {each: at for at, each in enumerate(self.conclusions)}
         conclusions = np.array([number[each] for each in seeds.conclusions], np.int32)
         codes = seeds.offered.take(seeds.rows, axis=1)
-        counts = codes.max(axis=1, initial=-1).clip(-1) + 1
-        offsets = Lists.of(codes, counts).starts
-        attributes = np.repeat(np.arange(len(counts)), counts)
-        own = np.arange(len(attributes)) - offsets[attributes]
-        self.ranges = np.stack([attributes, own, own], axis=1)
+        self.ranges, codes = offered_ranges(induction.table, codes, seeds.downward)
         self.spans = spans_of(induction.table, self.ranges)
+        counts = np.bincount(self.ranges[:, 0], minlength=len(codes))
+        offsets = Lists.of(codes, counts).starts
+        self.grades = None
+        if seeds.mirror is not None and not keep_implied:
+            self.grades = Grades.of(induction, self.ranges, self.spans, self.classes)
         by_goal = np.argsort(seeds.goals, kind="stable")
         self.seeds = _Seeds(
             np.where(codes < 0, -1, codes + offsets[:-1, None]).T.astype(np.int32, order="C"),
@@ -90,7 +92,10 @@ class Harvest:
             np.empty(lines, np.int32),
             out,
         )
-        return out.take(np.arange(made))
+        rules = out.take(np.arange(made))
+        if self.grades is None:
+            return rules
+        return rules.take(np.flatnonzero(~is_implied(_plain(self.grades), rules)))
 
 
 def _plain(arrays: Any) -> Any:

@@ -39,16 +39,14 @@ def exact_rules(source: Callable[[Induction], Seeds], induction: Induction) -> R
 class Search:
     """`result` gives the rules so far, also when `run_to_end` is cut short."""
 
-    def __init__(self, seeds: Seeds, induction: Induction) -> None:
+    def __init__(self, seeds: Seeds, induction: Induction, keep_implied: bool = False) -> None:
         self.induction, self.run = induction, induction.run
         self.run.stage = "searching"
         is_wanted = np.array([*map(induction.wants, seeds.conclusions)], np.bool_)
         seeds = seeds.take(is_wanted[seeds.goals]).in_sample_order()
         self.seeds = len(seeds)
-        self.formulas = Formulas(
-            seeds, induction.relation, induction.thresholds.rows, induction.where
-        )
-        self.harvest = Harvest(seeds, induction)
+        self.formulas = Formulas(seeds, induction)
+        self.harvest = Harvest(seeds, induction, keep_implied)
         self.found = Pile()
         self.settled = 0  # how many rules the rounds before the last one gave
 

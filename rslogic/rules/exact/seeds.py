@@ -6,17 +6,21 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from rslogic.arrays import Codes, Ints
+from rslogic.arrays import Bools, Codes, Ints
 from rslogic.blocks import blocks_of
-from rslogic.errors import OptionError
+from rslogic.errors import OptionError, TooLargeError
+from rslogic.logic.lists import Lists
 from rslogic.relations.cells import first_equal
 from rslogic.relations.classes import class_counts, is_equivalence
 from rslogic.relations.pairs import Demand
-from rslogic.relations.relation import SEMANTICS, Relation, Separator, frozen
+from rslogic.relations.relation import SEMANTICS, Relation, Separator, frozen, relation_of
 from rslogic.rules.induction import Induction
-from rslogic.rules.packed import as_lists
+from rslogic.rules.packed import as_lists, spelled
 from rslogic.rules.vocabulary import Classes
 from rslogic.runtime.run import Run
+from rslogic.table.comparisons import Order
+
+MOST_GRADES = 200  # a row has a formula for each
 
 
 @dataclass(frozen=True)
@@ -39,15 +43,26 @@ class Seeds:
     """What users call a row of `relation`."""
     why_none: str = ""
     """Why a row may be no seed."""
+    mirror: Relation | None = None
+    """Under an order, the second half of the goals have this relation: every order reversed."""
+    leaders: Ints | None = None
+    """If equal rows go as one: for each row, the one that stands for it."""
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    @property
+    def downward(self) -> Bools:
+        """For each seed, whether its rules say "at most"."""
+        return (self.goals >= len(self.conclusions) // 2) & (self.mirror is not None)
 
     def take(self, which: NDArray[np.integer] | NDArray[np.bool_]) -> "Seeds":
         return replace(self, rows=self.rows[which], goals=self.goals[which])
 
     def in_sample_order(self) -> "Seeds":
         """Each distinct seed once, so ordered that any first few are a stratified sample."""
+        if not len(self):
+            return self
         codes = np.maximum(self.offered.take(self.rows, axis=1) + 1, 0)
         columns = zip(codes, (codes.max(axis=1, initial=0) + 1).tolist(), strict=True)
         first = first_equal(len(self), [*columns, (frozen(self.goals), len(self.exempt))])
@@ -88,9 +103,12 @@ def generalized_decisions(relation: Relation, run: Run) -> tuple[Ints, list[Clas
 
 
 def minimal(induction: Induction) -> Seeds:
+    if induction.relation.graded:
+        return _graded(induction)
     if not is_equivalence(induction.relation, None, induction.run):
+        cause = "declarations or missing cells" if induction.table.comparisons else "missing cells"
         raise OptionError(
-            "minimal rules need an equivalence relation, and this table's missing cells "
+            f"minimal rules need an equivalence relation, and this table's {cause} "
             "give none; use the method 'generalized', or the semantics 'value' or 'drop'"
         )
     seeds = generalized(induction)
@@ -100,20 +118,61 @@ def minimal(induction: Induction) -> Seeds:
 
 def generalized(induction: Induction) -> Seeds:
     if induction.relation.graded:
-        raise OptionError("rules under an order are not available")
+        return _graded(induction)
     relation, rows = induction.relation, np.arange(len(induction.relation))
     places, found = generalized_decisions(relation, induction.run)
     return Seeds(relation, induction.offered, rows, places, relation.labels, found, found)
 
 
 def certain(induction: Induction) -> Seeds:
+    if induction.relation.graded:
+        return _graded(induction)
     seeds = replace(generalized(induction), why_none="it is not in the positive region")
     return seeds.take(seeds.goals <= seeds.labels.max())
+
+
+def _graded(induction: Induction) -> Seeds:
+    """Row x has the goal "at least t" for each class t above the lowest and up to l(x).
+
+    "At most" is the same with every order reversed.
+    """
+    table, relation, run = induction.table, induction.relation, induction.run
+    if (grades := len(relation.classes)) > MOST_GRADES:
+        raise TooLargeError(
+            f"rules under an order take up to {MOST_GRADES} classes, and {table.decision!r} has "
+            f"{grades:,}; cut it into fewer"
+        )
+    run.stage = "finding dominance cones"
+    turned = {n: Order(not c.increasing) for n, c in table.comparisons.items() if type(c) is Order}
+    mirror = relation_of(
+        replace(table, comparisons={**table.comparisons, **turned}), induction.missing
+    )
+    conclusions, reached = list[Classes](), []
+    for side in (relation, mirror):
+        cones = class_counts(side, None, run, labels=side.labels)
+        reached.append(
+            cones.labels[cones.starts[:-1]][cones.groups] > np.arange(grades - 1)[:, None]
+        )
+        rises = (table.comparisons[str(table.decision)] == Order(True)) == (side is relation)
+        conclusions += [
+            tuple(range(t, grades) if rises else range(grades - t)) for t in range(1, grades)
+        ]
+    goals, rows = np.nonzero(np.concatenate(reached))
+    why_none = "it is no better than a row of the worst class, and no worse than one of the best"
+    seeds = Seeds(
+        relation, induction.offered, rows, goals, induction.labels, conclusions, conclusions
+    )
+    return replace(seeds, why_none=why_none, mirror=mirror)
 
 
 def possible(induction: Induction) -> Seeds:
     """A row is in the upper approximation of c when c is in its generalized decision."""
     relation, run = induction.relation, induction.run
+    if relation.graded:
+        raise OptionError(
+            "the method 'possible' is for classes with no order; leave the method out for the "
+            "certain 'at least' and 'at most' rules, or set min_confidence below 1"
+        )
     places, found = generalized_decisions(relation, run)
     classes = int(relation.labels.max()) + 1
     holding: list[list[int]] = [[] for _ in range(classes)]
@@ -122,20 +181,21 @@ def possible(induction: Induction) -> Seeds:
             holding[each].append(place)
     # A clause is empty unless all of S(x) lies in the upper approximation.
     near = class_counts(relation, None, run, labels=frozen(places))
-    rows = []
-    for places_of_class in holding:
-        inside = np.logical_and.reduceat(np.isin(near.labels, places_of_class), near.starts[:-1])
-        rows.append(np.flatnonzero(inside[near.groups]))
-    goals = np.repeat(np.arange(classes), list(map(len, rows)))
+    decided, aims = list(map(frozenset, found)), []
+    for own in spelled(Lists(near.labels, near.starts)):
+        run.check()
+        aims.append(sorted(frozenset.intersection(*sorted((decided[p] for p in own), key=len))))
+    leaders, goals = np.unique(near.groups, return_index=True)[1], as_lists(aims)
     return Seeds(
         relation,
         induction.offered,
-        np.concatenate(rows),
-        goals,
+        np.repeat(leaders, goals.sizes),
+        goals.members.astype(np.int64),
         frozen(places),
         list(map(tuple, holding)),
         found[:classes],
         why_none="it cannot be told from a row outside each upper approximation that holds it",
+        leaders=leaders[near.groups],
     )
 
 
