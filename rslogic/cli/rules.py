@@ -45,7 +45,8 @@ def rules(
 
     Args:
         method: Default: probable if --min-confidence is below 1; else minimal where the relation
-            is an equivalence, and generalized where it is not. sampled gives the weighted rules that rslogic evaluate scores.
+            is an equivalence, and generalized where it is not.
+            sampled gives the weighted rules that rslogic evaluate scores.
         min_support: Only rules that at least this share of all rows support, from 0 to 1.
         min_confidence: Only rules that are right on at least this share of their rows.
         target: Only the rules for this class.
@@ -77,10 +78,7 @@ def rules(
     if cover:
         count, found = len(found), found.cover()
         note(f"kept {len(found):,} of {counted(count, 'rule')}, which match the same rows")
-    if output.chosen not in ("json", "jsonl"):
-        return output.show(found.to_grid())
-    output.write(found.lines(output.chosen))
-    return exit_code(found.status)
+    return output.show(found)
 
 
 def _show(explanation: Explanation, output: Output) -> int:

@@ -73,7 +73,7 @@ class Recipe:
             else:
                 options["limit"], effort["jobs"] = self.limit, run.jobs
             rules = find_rules(table, missing=self.semantics, **options, **effort)
-        return rules.without_table()
+        return rules.without_table(shuffling=False)
 
 
 def learn(table: DecisionTable, recipe: Recipe | None = None, **effort: Unpack[Effort]) -> RuleSet:

@@ -12,7 +12,9 @@ from rslogic.relations.classes import is_equivalence
 from rslogic.relations.relation import check_decision, check_table, relation_of
 from rslogic.rules.induction import Induction
 from rslogic.rules.methods import METHODS, OWN_OPTIONS, method_for, own_options
+from rslogic.rules.probable.shuffles import Shuffling
 from rslogic.rules.rule_set import RuleSet
+from rslogic.rules.statistics import Chance
 from rslogic.runtime.run import Options, Run
 from rslogic.table import Column, DecisionTable, match_codes
 from rslogic.table.objects import column_from_cells
@@ -59,7 +61,16 @@ def find_rules(
         common["jobs"] = 1
     run = Run.searching(**common)
     induction = pose(table, method, missing, run, min_support, min_confidence, target, where)
-    return METHODS[induction.method].find(induction, **own_options(induction.method, given))
+    rules = METHODS[induction.method].find(induction, **own_options(induction.method, given))
+    return replace(rules, chance=_with_shuffles(induction))
+
+
+def _with_shuffles(induction: Induction) -> Chance:
+    """Methods that do not search by confidence find at best the certain rules."""
+    confidence = induction.min_confidence if METHODS[induction.method].confidence else 1.0
+    question = induction.table, induction.method, induction.missing, induction.cutting
+    shuffling = Shuffling(*question, induction.min_support, confidence, induction.run.max_size)
+    return replace(induction.chance, confidence=confidence, source=shuffling)
 
 
 def pose(
@@ -74,7 +85,8 @@ def pose(
 ) -> Induction:
     """The question that these choices ask, checked and with its defaults filled in."""
     check_engine(run)
-    name = method_for(method, _share("min_confidence", min_confidence))
+    confidence = _share("min_confidence", min_confidence)
+    name = method_for(method, confidence)
     check_choice("method", name, METHODS)
     check_table(table)
     relation = relation_of(table, METHODS[name].missing if missing is None else missing)
@@ -93,7 +105,7 @@ def pose(
         name,
         run,
         _share("min_support", min_support),
-        _share("min_confidence", min_confidence),
+        confidence or METHODS[name].confidence,
         cutting=METHODS[name].cuts_numbers,
         target=label,
         where=read_constraint(where, table.attributes),

@@ -17,6 +17,7 @@ from rslogic.rules.measuring import ByClass, measure
 from rslogic.rules.meeting import Sliced
 from rslogic.rules.packed import Packed, as_lists, compacted
 from rslogic.rules.rule_set import RuleSet
+from rslogic.rules.statistics import Chance
 from rslogic.rules.vocabulary import Classes, Vocabulary
 from rslogic.runtime.run import Run
 from rslogic.table import LOST, Column, DecisionTable
@@ -118,6 +119,21 @@ class Induction:
             return column.name not in self.table.comparisons and column.numeric
         return self.method == "probable" and cutting is not None and cutting.may_join_bins
 
+    def values_of(self, column: Column) -> int:
+        """How many values a condition may name. A gap may be one."""
+        return len(column.values) + (self.missing == "value" and bool(column.missing))
+
+    @cached_property
+    def chance(self) -> Chance:
+        """Cuts that may have looked at the decision count as chosen, with the rule, from all."""
+        choices, ranged = [], []
+        for column in self.table.conditions:
+            cutting = self.table.cuttings.get(column.name)
+            places = cutting.places + 1 if cutting and not cutting.is_blind else 0
+            choices.append(max(places, self.values_of(column)))
+            ranged.append(places > 0 or self.joins_values(column))
+        return Chance(tuple(choices), tuple(ranged))
+
     def ranges(self, upward: bool = True) -> Ints:
         """Each row's own condition on each attribute, once, ascending.
 
@@ -181,7 +197,8 @@ class Induction:
             self.blank, conditions=conditions, conclusions=tuple(conclusions), cuts=cuts
         )
         rules = rules._replace(conditions=numbered)
-        found = RuleSet(words, rules, self.method, self.run.status, self.table, self.only)
+        about = self.method, self.run.status, self.table, self.only
+        found = RuleSet(words, rules, *about, chance=self.chance)
         return found.strongest_first() if sort else found
 
     @property

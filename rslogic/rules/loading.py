@@ -14,6 +14,7 @@ from rslogic.relations.relation import SEMANTICS
 from rslogic.rules.packed import Packed, as_lists
 from rslogic.rules.rule_set import RuleSet
 from rslogic.rules.saving import FORMAT, VERSION
+from rslogic.rules.statistics import SHUFFLES, Chance, Shuffles
 from rslogic.rules.values import Between, Like
 from rslogic.rules.vocabulary import Vocabulary
 from rslogic.runtime.run import Status
@@ -37,6 +38,7 @@ _NEW_IN_2: dict[str, Any] = {
     "uncovered": None,
     "decided": None,
     "choice": {},
+    "chance": None,
     "whole": {},
     "comparisons": {},
     "orders": {},
@@ -69,13 +71,17 @@ def load_rules(path: File) -> RuleSet:
         _require(uncovered is None or type(uncovered) is int, "uncovered is no count")
         weights = _amounts(head, "weights", (rules.number,))
         decided = _amounts(head, "decided", (rules.number, len(words.classes)))
-        about = head["only"], weights, decided, head["choice"], uncovered
+        about = head["only"], weights, decided, head["choice"], uncovered, _chance(head)
         return RuleSet(words, rules, head["method"], head["status"], None, *about)
 
 
 def _require(holds: object, otherwise: str) -> None:
     if not holds:
-        raise InputError(f"the rules file is damaged: {otherwise}; {_REMAKE}")
+        raise _damaged(otherwise)
+
+
+def _damaged(how: str) -> InputError:
+    return InputError(f"the rules file is damaged: {how}; {_REMAKE}")
 
 
 def _amounts(head: dict[str, Any], key: str, shape: tuple[int, ...]) -> Floats | None:
@@ -85,6 +91,30 @@ def _amounts(head: dict[str, Any], key: str, shape: tuple[int, ...]) -> Floats |
     sound = all(type(each) in (int, float) and 0 <= each < 1e300 for each in cells.flat)
     _require(sound and cells.shape == shape, f"{key} does not have its numbers for each rule")
     return cells.astype(np.float64)
+
+
+def _chance(head: dict[str, Any]) -> Chance | None:
+    match head.get("chance", ""):
+        case None:
+            return None
+        case {
+            "choices": choices,
+            "ranged": ranged,
+            "confidence": int() | float() as confidence,
+            "size": int(size),
+            "scores": scores,
+        } if (
+            _is_list(choices, int)
+            and _is_list(ranged, bool)
+            and _is_list(scores, float)
+            and len(choices) == len(ranged) == len(head["attributes"])
+            and all(0 <= each < 1 << 31 for each in (size, *choices))
+            and 0 < confidence <= 1
+            and len(scores) <= SHUFFLES
+        ):
+            shuffles = Shuffles(size, tuple(sorted(scores)))
+            return Chance(tuple(choices), tuple(ranged), confidence, shuffles)
+    raise _damaged("it does not say what the p-values allow for")
 
 
 def _is_list(data: Any, kind: type) -> bool:
@@ -154,7 +184,11 @@ class _Reader:
             ((hits >= 0) & (hits <= np.array(words.class_sizes)[voted.members])).all()
             and ((right > 0) & (right <= matched) & (matched <= sum(words.class_sizes))).all()
             and (
-                (backed >= 0) & (backed <= right) & (backed <= having) & (having <= matched)
+                (backed >= 0)
+                & (backed <= right)
+                & (backed <= having)
+                & (having <= matched)
+                & (having - backed <= matched - right)
             ).all(),
             "a rule's counts are impossible",
         )

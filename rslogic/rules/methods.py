@@ -29,6 +29,8 @@ class Method:
     cuts_numbers: bool = False
     declared: bool = False
     """Whether it has a meaning under tolerances, orders and relations of one's own."""
+    confidence: float = 0
+    """Its default `min_confidence`, if it searches by that and does not merely filter."""
     seeds: Callable[[Induction], Seeds] | None = None
     """The rows whose formulas give its rules, if it works that way."""
 
@@ -43,7 +45,7 @@ METHODS: dict[str, Method] = {
     "certain": _from_formulas(certain),
     "possible": _from_formulas(possible),
     "credible": _from_formulas(credible, declared=False),
-    "probable": Method(probable_rules, "lost", exact=True, declared=True),
+    "probable": Method(probable_rules, "lost", exact=True, declared=True, confidence=0.9),
     "mlem2": Method(mlem2_rules, "characteristic", {"approximation": "lower"}, cuts_numbers=True),
     "sampled": Method(sampled_rules, "value", {"seed": 0}, cuts_numbers=True),
 }

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cache, cached_property
 from itertools import chain
 from typing import Any, overload
 
@@ -14,7 +14,6 @@ from rslogic.arrays import Bools, Floats, Ints
 from rslogic.errors import OptionError, check_choice, import_extra
 from rslogic.files.writing import PathLike, replacing
 from rslogic.logic.where.tree import Formula
-from rslogic.output import notebook
 from rslogic.output.grids import Grid
 from rslogic.output.outcome import Listing, Subject
 from rslogic.output.phrases import counted
@@ -25,18 +24,25 @@ from rslogic.rules.matching import Matcher
 from rslogic.rules.meeting import rows_matching
 from rslogic.rules.packed import MEASURES, Packed, gains, measures, spelled
 from rslogic.rules.rule import Rule
+from rslogic.rules.statistics import STATISTICS, Chance, intervals, statistics
 from rslogic.rules.values import condition_text, premise_text
 from rslogic.rules.vocabulary import Vocabulary
 from rslogic.table import Cuts, DecisionTable
 
 Selection = slice | Sequence[int] | NDArray[np.integer] | NDArray[np.bool_]
 
+_COLUMNS = {
+    False: ("if", "then", *MEASURES, *STATISTICS),
+    True: ("if", "then", "rows", "interval", "p_value", *MEASURES),
+}
+
 
 @dataclass(eq=False, repr=False)
 class RuleSet(Listing[Rule]):
     """Rules, strongest first. A slice, a mask or a list of positions gives another RuleSet.
 
-    `support`, `confidence`, `coverage`, `lift` and `sizes` are arrays with an entry for each rule.
+    `support`, `confidence`, `coverage`, `lift`, `sizes`, `right`, `matched`, `intervals` and
+    `p_values` are arrays with an entry for each rule.
     """
 
     vocabulary: Vocabulary
@@ -54,6 +60,8 @@ class RuleSet(Listing[Rule]):
     """For rules chosen from a `pool` of candidates: how, and whether that is `proven` best."""
     left_out: int | None = None
     """`uncovered`, as it was counted while the rules had their table."""
+    chance: Chance | None = None
+    """What the p-values allow for; None if a file did not say."""
 
     def __post_init__(self) -> None:
         subject = subject_of(self.method, self.vocabulary.missing)
@@ -117,6 +125,26 @@ class RuleSet(Listing[Rule]):
         return self._measure("lift")
 
     @property
+    def right(self) -> Ints:
+        return self.packed.right
+
+    @property
+    def matched(self) -> Ints:
+        return self.packed.matched.astype(np.int64)
+
+    @property
+    def intervals(self) -> Floats:
+        """A line for each rule, with the two ends of `Rule.interval`."""
+        return intervals(self.packed)
+
+    @property
+    def p_values(self) -> Floats:
+        """As `Rule.p_value`, with NaN for None."""
+        if self.chance is None:
+            return np.full(len(self), np.nan)
+        return self.chance.p_values(self.vocabulary, self.packed)
+
+    @property
     def weights(self) -> Floats:
         """Each rule's weight in a vote, unless `predict` is given others."""
         if self.own_weights is not None:
@@ -158,6 +186,7 @@ class RuleSet(Listing[Rule]):
 
     def _rules(self, some: Packed) -> Iterator[Rule]:
         words, known = self.vocabulary, dict[tuple[int, ...], list[Fraction]]()
+        details = _Details(words, some, self.chance, self.table)
         terms = np.stack([*chain.from_iterable(measures(words, some).values())], axis=1).tolist()
         for at, (own, conclusion, numbers) in enumerate(
             zip(spelled(some.conditions), some.conclusions.tolist(), terms, strict=True)
@@ -173,20 +202,20 @@ class RuleSet(Listing[Rule]):
                 coverage,
                 lift,
                 self._conclusions[conclusion],
-                None if self.table is None else partial(_rows_of, words, some, at, self.table),
+                (details, at),
             )
-
-    def _repr_html_(self) -> str:
-        start = self[: notebook.ROWS_SHOWN].to_grid()
-        return notebook.listing(self, start.columns, start.rows, len(self))
 
     def strongest_first(self) -> "RuleSet":
         """The same rules in the order of `find_rules`."""
         return self[self.packed.strongest_first()]
 
-    def without_table(self) -> "RuleSet":
-        """The same rules, to pickle or pass on without the rows that they came from."""
-        return replace(self, table=None, left_out=self.uncovered)
+    def without_table(self, shuffling: bool = True) -> "RuleSet":
+        """The same rules, to pickle or pass on without the rows that they came from.
+
+        With `shuffling` off it is quicker, and leaves the p-values at their cautious bound.
+        """
+        chance = self.chance and self.chance.settled(shuffling)
+        return replace(self, table=None, left_out=self.uncovered, chance=chance)
 
     def matching_rows(self, rule: int, table: DecisionTable | None = None) -> tuple[int, ...]:
         """The rows that match the rule at a position, in the rules' own table or in another."""
@@ -227,25 +256,35 @@ class RuleSet(Listing[Rule]):
     def _conclusions(self) -> list[str]:
         return list(map(self.vocabulary.conclusion_text, self.vocabulary.conclusions))
 
-    def _columns(self, some: Packed) -> list[Any]:
-        conditions, conclusions = self._conditions, self._conclusions
-        return [
-            list(map(premise_text, spelled(some.conditions, conditions))),
-            list(map(conclusions.__getitem__, some.conclusions.tolist())),
-            *(np.divide(*terms).tolist() for terms in measures(self.vocabulary, some).values()),
-        ]
+    def _columns(self, some: Packed, for_people: bool = False) -> dict[str, list[Any]]:
+        words, conclusions = self.vocabulary, some.conclusions.tolist()
+        columns = {
+            "if": list(map(premise_text, spelled(some.conditions, self._conditions))),
+            "then": list(map(self._conclusions.__getitem__, conclusions)),
+            **{name: np.divide(*terms).tolist() for name, terms in measures(words, some).items()},
+            **statistics(words, some, self.chance),
+        }
+        if for_people:
+            columns["rows"] = _written("{}/{}", columns["right"], columns["matched"])
+            columns["interval"] = _written("[{:.2f}, {:.2f}]", columns["low"], columns["high"])
+        return {name: columns[name] for name in _COLUMNS[for_people]}
 
     def to_grid(self) -> Grid:
         """A row a rule, numbered from 1."""
-        rows = (zip(*self._columns(some), strict=True) for some in self.packed.in_chunks())
-        numbered = ((at, *row) for at, row in enumerate(chain.from_iterable(rows), 1))
-        columns = ["rule", "if", "then", *MEASURES]
+        return self.grid_for("csv")
+
+    def grid_for(self, format: str) -> Grid:
+        """People read 72/77 and [0.86, 0.97]; programs get a number in each cell."""
+        for_people = format in ("text", "latex", "html")
+        chunks = (self._columns(some, for_people).values() for some in self.packed.in_chunks())
+        rows = chain.from_iterable(zip(*columns, strict=True) for columns in chunks)
+        numbered = ((at, *row) for at, row in enumerate(rows, 1))
+        columns = ["rule", *_COLUMNS[for_people]]
         return Grid(columns, numbered, [repr(self)], status=self.status, count=len(self))
 
     def to_frame(self) -> Any:
-        """A pandas frame: a rule's two sides as text, and its measures. `attrs` has the status."""
-        columns = zip(["if", "then", *MEASURES], self._columns(self.packed), strict=True)
-        frame = import_extra("pandas", "pandas").DataFrame(dict(columns))
+        """A pandas frame: a rule's two sides as text, and its numbers. `attrs` has the status."""
+        frame = import_extra("pandas", "pandas").DataFrame(self._columns(self.packed))
         frame.attrs["status"] = self.status
         return frame
 
@@ -263,15 +302,36 @@ class RuleSet(Listing[Rule]):
                 "decided": None if decided is None else decided.tolist(),
                 "choice": dict(self.choice),
             }
-            return saving.document(self.vocabulary, self.packed, about)
+            return saving.document(self.vocabulary, self.packed, self.chance, about)
         if format == "jsonl":
-            return saving.json_lines(self.vocabulary, self.packed, self.status)
-        return self.to_grid().lines(format)
+            return saving.json_lines(self.vocabulary, self.packed, self.chance, self.status)
+        return self.grid_for(format).lines(format)
 
     def save(self, path: PathLike) -> None:
         """Write a JSON file with all that `predict` needs."""
         with replacing(path) as stream:
             stream.writelines(line.encode() for line in self.lines("json"))
+
+
+@dataclass(frozen=True, eq=False)
+class _Details:
+    """Of the rules that were unpacked together."""
+
+    words: Vocabulary
+    rules: Packed
+    chance: Chance | None
+    table: DecisionTable | None
+
+    def rows(self, at: int) -> tuple[int, ...] | None:
+        return None if self.table is None else _rows_of(self.words, self.rules, at, self.table)
+
+    @cached_property
+    def statistics(self) -> dict[str, list[Any]]:
+        return statistics(self.words, self.rules, self.chance)
+
+
+def _written(layout: str, *columns: list[Any]) -> list[str]:
+    return list(map(cache(layout.format), *columns))  # few differ
 
 
 def subject_of(method: str, missing: str) -> Subject:

@@ -8,6 +8,7 @@ import numpy as np
 from rslogic.output.grids import partial_mark
 from rslogic.output.strict_json import SCHEMA, to_json
 from rslogic.rules.packed import Packed, compacted, measures, spelled
+from rslogic.rules.statistics import Chance, statistics
 from rslogic.rules.values import Like, condition_to_json
 from rslogic.rules.vocabulary import Vocabulary
 from rslogic.table import Interval, value_to_json
@@ -15,7 +16,9 @@ from rslogic.table import Interval, value_to_json
 FORMAT, VERSION = "rslogic rules", 2
 
 
-def document(words: Vocabulary, rules: Packed, about: Mapping[str, Any]) -> Iterator[str]:
+def document(
+    words: Vocabulary, rules: Packed, chance: Chance | None, about: Mapping[str, Any]
+) -> Iterator[str]:
     """`about` says how the rules were found and how they predict."""
     used = compacted(rules.conditions, len(words.conditions))[1].tolist()
     values = [(words.attributes[a], value) for a, value in map(words.conditions.__getitem__, used)]
@@ -43,19 +46,28 @@ def document(words: Vocabulary, rules: Packed, about: Mapping[str, Any]) -> Iter
         "comparisons": dict(words.comparisons),
         "orders": {name: list(map(value_to_json, each)) for name, each in words.orders.items()},
         "alike": {name: sorted(alike[name], key=repr) for name in sorted(alike)},
+        "chance": chance
+        and {
+            "choices": chance.choices,
+            "ranged": chance.ranged,
+            "confidence": chance.confidence,
+            **chance.shuffles._asdict(),
+        },
     }
     yield to_json(head)[:-1] + ', "rules": ['
-    for at, record in enumerate(_records(words, rules)):
+    for at, record in enumerate(_records(words, rules, chance)):
         yield (",\n" if at else "\n") + record
     yield "]}\n"
 
 
-def json_lines(words: Vocabulary, rules: Packed, status: str) -> Iterator[str]:
-    yield from (record + "\n" for record in _records(words, rules))
+def json_lines(
+    words: Vocabulary, rules: Packed, chance: Chance | None, status: str
+) -> Iterator[str]:
+    yield from (record + "\n" for record in _records(words, rules, chance))
     yield partial_mark("jsonl", status)
 
 
-def _records(words: Vocabulary, rules: Packed) -> Iterator[str]:
+def _records(words: Vocabulary, rules: Packed, chance: Chance | None) -> Iterator[str]:
     conditions = [
         f"{to_json(words.attributes[at])}: {to_json(condition_to_json(value))}"
         for at, value in words.conditions
@@ -65,13 +77,15 @@ def _records(words: Vocabulary, rules: Packed) -> Iterator[str]:
     ]
     for some in rules.in_chunks():
         ratios = {name: np.divide(*terms).tolist() for name, terms in measures(words, some).items()}
-        endings: dict[tuple[int, ...], str] = {}  # neighbours mostly share all their numbers
+        judged = statistics(words, some, chance)
+        endings: dict[tuple[Any, ...], str] = {}  # neighbours mostly share all their numbers
         keys = np.stack([some.conclusions, some.matched, some.having, some.backed], 1).tolist()
         lists = zip(spelled(some.conditions, conditions), spelled(some.hits), keys, strict=True)
         for at, (own, hits, counts) in enumerate(lists):
-            if (key := (*counts, *hits)) not in endings:
+            if (key := (*counts, *hits, judged["p_value"][at])) not in endings:
                 conclusion, matched, having, backed = counts
                 numbers = {"matched": matched, "hits": hits, "having": having, "backed": backed}
                 numbers |= {name: ratios[name][at] for name in ratios}
+                numbers |= {name: judged[name][at] for name in judged}
                 endings[key] = f'"decisions": {decisions[conclusion]}, {to_json(numbers)[1:]}'
             yield f'{{"conditions": {{{", ".join(own)}}}, {endings[key]}'

@@ -1,11 +1,12 @@
 """What a rule may conclude and which conditions it may have, laid out for the walk."""
 
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 
-from rslogic.arrays import Bools, Codes, Ints
+from rslogic.arrays import Bools, Codes, Ints, Words
 from rslogic.compiled.lanes import LANES
 from rslogic.errors import TooLargeError
 from rslogic.logic import sets
@@ -44,6 +45,16 @@ def aims_of(induction: Induction) -> list[Aim]:
     return [aim for aim in aims if induction.wants(aim.classes)]
 
 
+class Goals(NamedTuple):
+    """Goals that differ only in their last two lines, which are each one's `marks`."""
+
+    first: Goal
+    numbers: Codes
+    """The place of each of their conditions among all."""
+    marks: Words
+    concluded: Words
+
+
 class Conditions:
     """Every condition with its rows. A chain is a run of them, each a step narrower than the last.
 
@@ -69,28 +80,32 @@ class Conditions:
         if (induction.codes == LOST).any():
             self.having = induction.rows_meeting(self.ranges, order, has=True)
 
-    def goal(self, aim: Aim) -> tuple[Goal, Codes]:
-        """The goal, and the numbers here of its conditions. Rows in class order keep it small."""
+    def goals(self, aim: Aim, labelings: Codes) -> Goals:
+        """The goal for each line of classes of the rows. Rows in class order keep it small."""
         flags = np.zeros((3, self.classes), np.bool_)
         flags[0, list(aim.classes)] = flags[1, list(aim.stronger)] = True
         flags[2] = ~flags[0]
-        inside, stronger, outside = sets.from_flags(flags[:, self.labels])
-        right, wrong = inside.nonzero()[0], outside.nonzero()[0]
-        support = np.bitwise_count(self.having[:, right] & inside[right]).sum(axis=1)
+        inside, stronger, outside = (sets.from_flags(each[labelings]) for each in flags)
+        right, wrong = np.flatnonzero(inside.any(axis=0)), np.flatnonzero(outside.any(axis=0))
+        ever = np.bitwise_or.reduce(inside[:, right])
+        support = np.bitwise_count(self.having[:, right] & ever).sum(axis=1)
         numbers = self._in_order(support, self.sides * aim.side >= 0)
         parts = [(self.matching, right, inside), (self.matching, wrong, outside)]
         if self.having is not self.matching:
             parts.insert(0, (self.having, right, inside))
-        ends = np.cumsum([0, *(-(-len(words) // LANES) * LANES for _, words, _ in parts)]).tolist()
+        ends = [0, *accumulate(-(-len(words) // LANES) * LANES for _, words, _ in parts)]
         lines = np.zeros((len(numbers) + 2, ends[-1]), np.uint64)
+        marks = np.zeros((len(labelings), 2, ends[-1]), np.uint64)
         for start, (source, words, rows) in zip(ends, parts, strict=False):
-            part = lines[:, start : start + len(words)]
-            part[:-2], part[-2], part[-1] = source[numbers][:, words], stronger[words], rows[words]
+            part = slice(start, start + len(words))
+            lines[:-2, part] = source[numbers][:, words]
+            marks[:, 0, part], marks[:, 1, part] = stronger[:, words], rows[:, words]
+        lines[-2:] = marks[0]
         chains, wider = self.chains[numbers], np.arange(-1, len(numbers) - 1)
         wider[:1] = wider[1:][chains[1:] != chains[:-1]] = len(lines) - 1
         layout, bounds = (ends[1], ends[-3], ends[-2]), (self.least_rows, self.confidence)
         goal = Goal(lines, *layout, self.ranges[numbers], wider, chains, *bounds)
-        return goal, numbers.astype(np.int32)
+        return Goals(goal, numbers.astype(np.int32), marks, inside)
 
     def _in_order(self, support: Ints, is_allowed: Bools) -> Ints:
         """The rarest first, which keeps the branches small; then the chains, as they stand."""

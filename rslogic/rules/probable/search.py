@@ -17,7 +17,6 @@ from rslogic.rules.probable.walk import Batch, Branch
 from rslogic.rules.rule_set import RuleSet, subject_of
 from rslogic.runtime.tasks import spread
 
-USUAL_CONFIDENCE = 0.9
 SURPLUS = 1 << 14  # rules beyond a limit, from which to choose the strongest
 LIGHT_WORK = 1 << 22  # words read
 
@@ -29,7 +28,7 @@ def probable_rules(induction: Induction) -> RuleSet:
     """Every minimal rule that reaches the thresholds; if cut short, those found so far."""
     if induction.run.engine != "search":
         raise OptionError("the method 'probable' has a search of its own; omit engine (--engine)")
-    search = Search(replace(induction, min_confidence=induction.min_confidence or USUAL_CONFIDENCE))
+    search = Search(induction)
     with induction.run.partial():
         search.run_to_end()
     return search.result()
@@ -68,9 +67,10 @@ class Search:
         """Keep the rules of these sizes. Return the work, and whether there may be longer ones."""
         run, work, has_longer = self.run, 0, False
         self.settled = run.found
+        goals = (self.conditions.goals(aim, self.conditions.labels[None]) for aim in self.aims)
         branches = (
-            Branch.whole(*self.conditions.goal(aim), at, smallest, largest)
-            for at, aim in enumerate(self.aims)
+            Branch.whole(each.first, each.numbers, at, smallest, largest)
+            for at, each in enumerate(goals)
         )
         # Under a limit each class takes a turn of its own, or the first could use up all of it.
         for turn in [branches] if run.limit is None else ([each] for each in branches):
