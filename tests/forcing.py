@@ -8,6 +8,7 @@ import pytest
 from rslogic.criteria import discernibility, known_clauses
 from rslogic.logic import absorption
 from rslogic.logic.engines import nodes, search
+from rslogic.logic.shortest import highs, local_search, primes, race, simplify
 from rslogic.reducts import lazy
 from rslogic.reducts.approximate import trail, walker
 from rslogic.relations import across_cells, across_ranges, totals
@@ -28,6 +29,11 @@ def tiny_steps():
         for module, values in {
             search: {"FIRST_WORK": 0, "MOST_WORK": 0, "MOST_LEAF_WORDS": 1},
             nodes: {"MOST_LEVELS": 3, "ARENA_WORDS": 0, "ARENA_LISTS": 3},
+            primes: {"PRELUDE": 0},
+            simplify: {"WORK": 1},
+            local_search: {"WORK": 500},
+            race: {"PATIENCE": 0},
+            highs: {"WORK": 0},
             tasks: {"ALONE_SECONDS": -1},
             absorption: {"WORK": 1, "ABSORBERS": 3},
             across_cells: {"PAIRS_PER_ROW": 0.6, "MOST_ENTRIES": 2},

@@ -11,7 +11,8 @@ from rslogic.logic.counting.estimated import Estimate
 from rslogic.logic.listing import Lister
 from rslogic.logic.problem import Problem
 from rslogic.logic.shortest.costs import Costs
-from rslogic.logic.shortest.optimum import Optimiser, Primes, Shortest
+from rslogic.logic.shortest.optimum import Optimiser, Shortest
+from rslogic.logic.shortest.primes import Primes
 from rslogic.logic.where.parsing import as_text, read_constraint
 from rslogic.output.outcome import Subject
 from rslogic.runtime.run import Effort, Options, Run

@@ -17,7 +17,8 @@ from rslogic.logic import sets
 from rslogic.logic.dropping import spare
 from rslogic.logic.problem import NO_BOUNDS, Bounds, Problem
 from rslogic.logic.shortest.bounds import greedy_implicant, packing_bound
-from rslogic.logic.shortest.optimum import Primes
+from rslogic.logic.shortest.bracket import Bracket, Tactic, by_budgets
+from rslogic.logic.shortest.primes import Primes
 
 SAMPLE = 50_000  # clauses; a formula with fewer is simply built
 MOST_PAIR_WORDS = 20_000_000  # a formula of more pairs is never built
@@ -67,6 +68,22 @@ class LazyReducts:
                 self.discerner.collect_all()
         earlier = np.concatenate(given)
         yield from (sets.without(each, earlier) for each in self._known_primes().batches(bounds))
+
+    def narrowing(self, bracket: Bracket) -> Tactic:
+        """Search lazily for as long as building the formula would take; then use all of it."""
+        searching = by_budgets(bracket, self.batches)
+        while not self.discerner.exact:
+            if self._tests_left < 0:
+                self.discerner.collect_all()
+            else:
+                self._tests_left -= 1
+                yield next(searching, None)
+        yield from self._known_primes().narrowing(bracket)
+
+    def ties(self, bracket: Bracket) -> Iterator[Words]:
+        if self.discerner.exact:
+            return self._known_primes().ties(bracket)
+        return self.batches(bracket.within(bracket.upper))
 
     def _one_pass(self, bounds: Bounds, given: list[Words]) -> Generator[Words, None, bool]:
         """Yield the reducts not yet `given`, and add them there. True if that was all of them."""

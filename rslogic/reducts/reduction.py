@@ -17,7 +17,8 @@ from rslogic.logic.dropping import indispensable
 from rslogic.logic.engines.registry import check_engine
 from rslogic.logic.problem import Problem
 from rslogic.logic.shortest.costs import Costs
-from rslogic.logic.shortest.optimum import Family, Optimiser, Primes, Shortest
+from rslogic.logic.shortest.optimum import Family, Optimiser, Shortest
+from rslogic.logic.shortest.primes import Primes
 from rslogic.logic.where.parsing import as_text, read_constraint
 from rslogic.reducts.by_size import ReductsBySize
 from rslogic.reducts.lazy import LazyReducts

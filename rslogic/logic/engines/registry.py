@@ -11,6 +11,8 @@ from rslogic.logic.cliques.graph import Graph
 from rslogic.logic.engines import algebra, sat, search
 from rslogic.logic.lists import Lists
 from rslogic.logic.problem import Bounds, Digest, Found, Maker, Problem, Solver, Value
+from rslogic.logic.shortest import race
+from rslogic.logic.shortest.bracket import Bracket, Tactic
 from rslogic.runtime.run import Run
 
 
@@ -24,6 +26,8 @@ class Engine:
     """The same for a digest that only counts, to which a batch may be of any size."""
     independent_sets: Callable[[Graph, Run], Iterator[Lists]] | None = None
     remote: bool = False
+    optimise: Callable[[Words, Bracket, Run], Tactic] | None = None
+    """Closes a bracket on the least cost of a set that hits all these clauses."""
 
 
 def _in_turn(
@@ -42,7 +46,13 @@ def _in_turn(
 
 
 ENGINES = {
-    "search": Engine(search.solve, partial(search.solve, counted=True), by_pivoting, remote=True),
+    "search": Engine(
+        search.solve,
+        partial(search.solve, counted=True),
+        by_pivoting,
+        remote=True,
+        optimise=race.optimise,
+    ),
     "sat": Engine(partial(_in_turn, sat.implicants)),
     "pyeda": Engine(partial(_in_turn, algebra.implicants)),
     "networkx": Engine(None, independent_sets=by_networkx),

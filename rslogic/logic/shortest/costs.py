@@ -1,6 +1,7 @@
 """What sets of variables cost, in exact arithmetic."""
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from decimal import Decimal
 from fractions import Fraction
 from math import isfinite, lcm
@@ -10,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rslogic.arrays import Words
+from rslogic.arrays import Ints, Words
 from rslogic.errors import OptionError, unknown
 from rslogic.logic import sets
 from rslogic.logic.problem import Bounds
@@ -31,12 +32,20 @@ class Costs:
         self.unit = Fraction(1, lcm(*(cost.denominator for cost in exact.values())))
         self.weights = [int(cost / self.unit) for cost in exact.values()]
         # The kernel adds in 64 bits. Rounding down only lets more sets through, to be priced here.
-        self._shift = max(0, sum(self.weights).bit_length() - 61)
+        self.shift = max(0, sum(self.weights).bit_length() - 61)
+        self.rounded = np.array([weight >> self.shift for weight in self.weights], np.int64)
+
+    def among(self, variables: Ints) -> "Costs":
+        """The costs of some variables, in the same units."""
+        some = copy(self)
+        some.weights = [self.weights[each] for each in variables]
+        some.rounded = self.rounded[variables]
+        return some
 
     def of(self, family: Words) -> NDArray[Any]:
         if self.by_size:
             return sets.sizes(family)
-        weights = np.array(self.weights, object if self._shift else np.int64)
+        weights = np.array(self.weights, object if self.shift else np.int64)
         return np.asarray(sets.to_flags(family, len(weights)) @ weights)
 
     def bounds(self, budget: int) -> Bounds:
@@ -44,8 +53,7 @@ class Costs:
         if self.by_size:
             return Bounds(budget)
         affordable = np.cumsum(np.array(sorted(self.weights), object)) <= budget
-        rounded = np.array([weight >> self._shift for weight in self.weights], np.int64)
-        return Bounds(int(affordable.sum()), rounded, budget >> self._shift)
+        return Bounds(int(affordable.sum()), self.rounded, budget >> self.shift)
 
     def shown(self, weight: int) -> int | Fraction:
         cost = weight * self.unit

@@ -1,24 +1,18 @@
-"""The cheapest prime implicants, without listing the rest.
-
-Two searches take turns. One raises the lower bound by showing that nothing is as cheap as its
-budget; the other, with a quarter of the turns, looks for anything cheaper than the best so far. So
-a run that is cut short has both a proven bound and a good answer.
-"""
+"""The cheapest prime implicants, without listing the rest."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from fractions import Fraction
-from itertools import count
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 
 from rslogic.arrays import Words
 from rslogic.logic import sets
 from rslogic.logic.answers import Implicants
-from rslogic.logic.listing import Lister
-from rslogic.logic.problem import NO_BOUNDS, Bounds, Problem
-from rslogic.logic.shortest.bounds import greedy_implicant, packing_bound
+from rslogic.logic.problem import NO_BOUNDS, Bounds
+from rslogic.logic.shortest.bracket import Bracket, Tactic, by_budgets
 from rslogic.logic.shortest.costs import Costs
 from rslogic.output.outcome import Subject, check_room
 from rslogic.runtime.run import Run
@@ -34,23 +28,15 @@ class Family(Protocol):
         """Each member within the bounds, once. The caller checks the budget again."""
 
 
-class Primes(Lister):
-    """The family of a formula's prime implicants."""
+@runtime_checkable
+class Optimising(Family, Protocol):
+    """A family with better ways to its cheapest members than searching within budgets."""
 
-    def __init__(self, problem: Problem, run: Run) -> None:
-        super().__init__(problem, run)
-        self.given = problem
+    def narrowing(self, bracket: Bracket) -> Tactic:
+        """Close the bracket on the least cost of a member."""
 
-    def batches(self, bounds: Bounds = NO_BOUNDS) -> Iterator[Words]:
-        # Under a constraint, smaller sets may hit every clause and only be unwanted.
-        return super().batches(replace(bounds, none_smaller=False) if self.given.where else bounds)
-
-    def first_bounds(self, weights: Sequence[int]) -> tuple[int, Words]:
-        clauses = self.given.clauses
-        if not clauses.any(axis=1).all():
-            return 0, clauses[:0]
-        guess = greedy_implicant(clauses, weights, self.run)
-        return packing_bound(clauses, weights, self.run), guess[self.given.allows(guess)]
+    def ties(self, bracket: Bracket) -> Iterator[Words]:
+        """Each member of least cost, once, when that cost is known. Dearer ones may come too."""
 
 
 class Shortest(Implicants):
@@ -78,44 +64,35 @@ class Shortest(Implicants):
         return super().__repr__() + doubt * (not self.optimal and not self.complete)
 
 
-class Optimiser:
-    """Closes in on the least cost. `lower` and `upper` are in the units of `costs`."""
+class Optimiser(Bracket):
+    """Closes in on a family's least cost. A run that is cut short has a bound and a good answer."""
 
     def __init__(self, names: Sequence[str], costs: Costs, subject: Subject, run: Run) -> None:
-        self.names, self.costs, self.run = names, costs, run
+        super().__init__(costs)
+        self.names, self.run = names, run
         adjective = "shortest" if costs.by_size else "cheapest"
         self.subject = replace(subject, noun=f"{adjective} {subject.noun}")
-        self._beyond = sum(costs.weights) + 1
-        self.lower, self.upper = 0, self._beyond
-        self.best = sets.no_sets(len(names))
-        self._family: Family | None = None
+        self._family: Family
 
     def start(self, family: Family) -> None:
         self._family = family
         self.lower, guess = family.first_bounds(self.costs.weights)
         if self.run.max_size is not None:
             guess = guess[sets.sizes(guess) <= self.run.max_size]
-        self._offer(guess)
+        self.offer(guess)
 
     def narrow(self, enough: Callable[[], bool] = lambda: False) -> None:
         """Search until the bounds meet, or they are close `enough`."""
-        searches: dict[int, Iterator[Words]] = {}
-        step = min(filter(None, self.costs.weights), default=1)
-        for turn in count():
-            if self.lower >= self.upper or enough():
-                return
-            gap = self.upper - self.lower
-            proving = self.lower - 1 + min(gap, step if self.costs.by_size else max(step, gap // 8))
-            searches = {b: each for b, each in searches.items() if b in (proving, self.upper - 1)}
-            budget = self.upper - 1 if turn % 4 == 3 or not len(self.best) else proving
-            if budget not in searches:
-                searches[budget] = self._search(budget)
-            batch = next(searches[budget], None)
-            self.run.stage = self._stage()
-            if batch is None:
-                self.lower = budget + 1
-            else:
-                self._offer(batch)
+        family = self._family
+        if isinstance(family, Optimising):
+            turns = family.narrowing(self)
+        else:
+            turns = by_budgets(self, family.batches)
+        with closing(turns):
+            while not self.closed and not enough():
+                self.run.stage = self._stage()
+                self.run.check()
+                next(turns, None)
 
     def finish(self) -> None:
         """Find the least cost, then every set that has it, up to the run's limit."""
@@ -127,7 +104,7 @@ class Optimiser:
             self.best = self.best[: run.limit]
             run.stop("limit")
         try:
-            for batch in self._search(self.upper):
+            for batch in self._ties():
                 ties = batch[self.costs.of(batch) == self.upper]
                 found.append(ties[: run.admit(len(ties))])
                 check_room(run.found, size := size + ties.nbytes, self.subject, "set a limit")
@@ -139,22 +116,17 @@ class Optimiser:
 
     def result(self, **facts: object) -> Shortest:
         cost, bound = (
-            None if each >= self._beyond else self.costs.shown(each)
+            None if each >= self.beyond else self.costs.shown(each)
             for each in (self.upper, self.lower)
         )
         facts |= {"size" if self.costs.by_size else "cost": cost, "lower_bound": bound}
         facts["optimal"] = cost is not None and cost == bound
         return Shortest(self.best, self.names, self.subject, self.run.status, facts)
 
-    def _search(self, budget: int) -> Iterator[Words]:
-        assert self._family is not None
-        tight = self.costs.by_size and budget <= self.lower
-        return self._family.batches(replace(self.costs.bounds(budget), none_smaller=tight))
-
-    def _offer(self, batch: Words) -> None:
-        prices = self.costs.of(batch)
-        if len(batch) and prices.min() < self.upper:
-            self.upper, self.best = int(prices.min()), batch[[prices.argmin()]]
+    def _ties(self) -> Iterator[Words]:
+        if isinstance(self._family, Optimising):
+            return self._family.ties(self)
+        return self._family.batches(self.within(self.upper))
 
     def _stage(self) -> str:
         lower, upper = (float(self.costs.shown(each)) for each in (self.lower, self.upper))

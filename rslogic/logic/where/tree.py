@@ -70,6 +70,14 @@ class Formula:
         decided = sets.pack((true + false for true, false in self._paths), variables)
         return forced, ~decided & sets.pack([range(variables)], variables)
 
+    def settled(self, variables: int) -> tuple[Words, Words]:
+        """Two sets: variables that every model holds, and all that some model may hold."""
+        every = sets.pack([range(variables)], variables)[0]
+        if not self.has_few_cubes:
+            return np.zeros_like(every), every
+        forced, allowed = self.cubes(variables)
+        return np.bitwise_and.reduce(forced) & every, np.bitwise_or.reduce(forced | allowed)
+
     @cached_property
     def _paths(self) -> list[Path] | None:
         """The ways through a decision tree that make the formula true; None if it is too large."""
