@@ -23,6 +23,13 @@ SEEDS = {
     "credible": (3, ("x",)),
 }
 
+REGION = {"Leeds": "north", "York": "north", "Bath": "south"}
+DECLARED = {
+    "within": {"within": 5},
+    "ordered": {"increasing": "all", "decreasing": ["price"]},
+    "alike": {"alike": {"town": lambda u, v: REGION[u] == REGION[v]}},
+}
+
 Files = dict[str, str]
 
 
@@ -39,6 +46,10 @@ def solved(cnf: rs.Cnf) -> Files:
 
 def reducts(kind: str, folder: Path) -> Files:
     return solved(rs.encode(table_in(folder), kind=kind))
+
+
+def declared(name: str, folder: Path) -> Files:
+    return solved(rs.encode(rs.declare(table_in(folder), **DECLARED[name])))
 
 
 def rules(method: str, folder: Path) -> Files:
@@ -70,6 +81,7 @@ def cuts(folder: Path) -> Files:
 
 ENTRIES = {
     **{f"reducts-{kind}": partial(reducts, kind) for kind in KINDS},
+    **{f"reducts-{name}": partial(declared, name) for name in DECLARED},
     **{f"rules-{method}": partial(rules, method) for method in SEEDS},
     "blocks": blocks,
     "coverings": coverings,

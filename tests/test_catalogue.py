@@ -3,6 +3,7 @@
 import csv
 import json
 import runpy
+from fractions import Fraction
 from itertools import pairwise
 from pathlib import Path
 
@@ -68,6 +69,23 @@ def test_the_implicants_are_the_reducts_of_that_kind_alone(kind):
     names, table = naive_table(entry)
     found = {each: named(reference.reducts(table, each), names) for each in KINDS}
     assert [each for each in KINDS if found[each] == implicants(entry)] == [kind]
+
+
+@pytest.mark.parametrize(
+    ("entry", "comparisons", "direction"),
+    [
+        ("within", (Fraction(5), Fraction(5), None), 0),
+        ("ordered", ("decreasing", "increasing", "increasing"), 1),
+        ("alike", (SCRIPT["DECLARED"]["alike"]["alike"]["town"], None, None), 0),
+    ],
+)
+def test_the_implicants_are_the_reducts_under_the_declaration_alone(entry, comparisons, direction):
+    names, plain = naive_table(f"reducts-{entry}")
+    rows = tuple(tuple(int(x) if x.isdigit() else x for x in row) for row in plain.rows)
+    decisions = tuple(map(int, plain.decisions)) if direction else plain.decisions
+    table = reference.Table(rows, decisions, comparisons, direction)
+    declared, by_equality = (named(reference.reducts(each), names) for each in (table, plain))
+    assert implicants(f"reducts-{entry}") == declared != by_equality
 
 
 def rule_text(rule, names):
