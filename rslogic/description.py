@@ -13,15 +13,16 @@ from rslogic.output.grids import Grid, shown
 from rslogic.output.outcome import Subject
 from rslogic.output.phrases import counted, listed
 from rslogic.output.result import Result
-from rslogic.relations.classes import ClassCounts, class_counts
+from rslogic.relations.classes import ClassCounts, GradedCounts, class_counts
 from rslogic.relations.relation import Relation, check_decision, check_table, relation_of
 from rslogic.runtime.run import Effort, Run
 from rslogic.table import Column, DecisionTable, Interval
+from rslogic.table.declaring import worst_first
 from rslogic.table.source import Source
 
 Role = Literal["attribute", "decision", "dropped"]
 
-PARTS = "columns", "classes", "inconsistent"
+PARTS = "columns", "classes", "unions", "inconsistent"
 
 _EXAMPLES = 4
 _LONGEST_EXAMPLE = 24
@@ -65,6 +66,8 @@ class Description(Result):
     notes: tuple[str, ...]
     columns: tuple[ColumnSummary, ...]
     classes: tuple[ClassSummary, ...] = ()
+    unions: tuple[ClassSummary, ...] = ()
+    """Under an ordered decision: the same for "at least" and "at most" each class."""
     inconsistent: tuple[int, ...] = ()
     """The rows outside the positive region, by position from 0."""
     part: str | None = None
@@ -100,9 +103,13 @@ class Description(Result):
             numbers = listed([row + 1 for row in self.inconsistent], 20)
             verdict = f"{counted(len(self.inconsistent), 'inconsistent row')}: {numbers}"
         quality = f"quality of approximation {shown(self.dependency)}{self.subject.choices}"
-        rows = [(str(each.decision), *each[1:]) for each in self.classes]
+        wanted = {"classes": self.classes, "unions": self.unions}
+        shown_rows = wanted.get(self.part or "", self.classes + self.unions)
+        rows = [(str(each.decision), *each[1:]) for each in shown_rows]
         summary = [verdict, quality] if self.classes else []
-        return Grid(ClassSummary._fields, rows, summary, key="classes", count=len(rows))
+        return Grid(
+            ClassSummary._fields, rows, summary, key=self.part or "classes", count=len(rows)
+        )
 
     def grid_for(self, format: str) -> Grid:
         classes = self.class_grid()
@@ -112,7 +119,8 @@ class Description(Result):
             rows = [(row + first, str(cell(row))) for row in self.inconsistent]
             return Grid(["row", "decision"], rows, classes.summary, key=self.part, count=len(rows))
         if self.part is not None or format != "json":
-            return classes if self.part == "classes" else self.column_grid()
+            return classes if self.part in ("classes", "unions") else self.column_grid()
+        records = [dict(zip(classes.columns, row, strict=True)) for row in classes.rows]
         facts = {
             "rows": self.rows,
             "rows_used": self.rows_used,
@@ -121,7 +129,8 @@ class Description(Result):
             "notes": self.notes,
             "columns": [each._asdict() for each in self.columns],
             "dependency": self.dependency,
-            "classes": [dict(zip(classes.columns, row, strict=True)) for row in classes.rows],
+            "classes": records[: len(self.classes)],
+            **({"unions": records[len(self.classes) :]} if self.unions else {}),
             "inconsistent": [row + 1 for row in self.inconsistent],
         }
         return Grid((), (), facts=facts, key="columns")
@@ -154,9 +163,11 @@ def describe(
     check_choice("part", part or PARTS[0], PARTS)
     if part in PARTS[1:] and table.target is None:
         raise OptionError(f"--part {part} needs a decision, and the table has none")
+    if part == "unions" and table.decision not in table.comparisons:
+        raise OptionError("unions of classes need an ordered decision; declare it as increasing")
     run, relation = Run(**effort), relation_of(table, missing)
     columns = [_summary(column, "attribute") for column in table.conditions]
-    classes, inconsistent = list[ClassSummary](), list[int]()
+    classes, unions, inconsistent = list[ClassSummary](), list[ClassSummary](), list[int]()
     if table.target is not None:
         columns.append(_summary(table.target, "decision"))
         check_decision(table, relation, "the regions of classes")
@@ -164,10 +175,15 @@ def describe(
             run.stage = "finding tolerance classes"
             counts = class_counts(relation, None, run)
         classes = _classes(relation, counts)
+        unions = _unions(relation, counts) if isinstance(counts, GradedCounts) else []
         inconsistent = relation.rows[counts.variety > 1].tolist()
+    ranked = worst_first(table)
     for at, column in enumerate(table.columns):
         if comparison := table.comparisons.get(column.name):
-            columns[at] = columns[at]._replace(type=f"{columns[at].type}, {comparison}")
+            values = ranked.get(column.name, columns[at].values)
+            columns[at] = columns[at]._replace(
+                type=f"{columns[at].type}, {comparison}", values=values
+            )
     if table.source is not None:
         columns += [ColumnSummary(name, "dropped") for name in table.source.dropped_columns]
     return Description(
@@ -178,6 +194,7 @@ def describe(
         notes=tuple(table.notes()),
         columns=tuple(columns),
         classes=tuple(classes),
+        unions=tuple(unions),
         inconsistent=tuple(inconsistent),
         part=part,
     )
@@ -209,8 +226,22 @@ def _classes(relation: Relation, counts: ClassCounts) -> list[ClassSummary]:
     lower = np.bincount(labels[counts.variety == 1], minlength=bound)
     upper = counts.rows_allowing(bound)
     figures = zip(relation.classes, sizes.tolist(), lower.tolist(), upper.tolist(), strict=True)
-    return [
-        ClassSummary(value, rows, low, up, Fraction(low, rows), Fraction(low, up))
-        for value, rows, low, up in figures
-        if rows
+    return [_sized(value, rows, low, up) for value, rows, low, up in figures if rows]
+
+
+def _unions(relation: Relation, counts: GradedCounts) -> list[ClassSummary]:
+    """But for the two that hold every row."""
+    grades, n = np.unique(relation.labels).tolist(), len(relation)
+    own, low, high = (
+        np.bincount(each, minlength=len(relation.classes)).cumsum().tolist()
+        for each in (relation.labels, counts.lowest, counts.highest)
+    )
+    figures = [("at most", c, own[c], high[c], low[c]) for c in grades[:-1]]
+    figures += [
+        ("at least", c, n - own[c - 1], n - low[c - 1], n - high[c - 1]) for c in grades[1:]
     ]
+    return [_sized(f"{side} {relation.classes[c]}", *sizes) for side, c, *sizes in figures]
+
+
+def _sized(decision: Hashable, rows: int, lower: int, upper: int) -> ClassSummary:
+    return ClassSummary(decision, rows, lower, upper, Fraction(lower, rows), Fraction(lower, upper))

@@ -62,8 +62,6 @@ class Measures(Result):
         summary = [subject.noun + subject.choices]
         if self.dependency is None:
             summary.append("all but one need a decision, and the table has none")
-        elif self.qian_certainty is None and subject.basis.ordered:
-            summary.append("the last four have no meaning under an order")
         elif self.qian_certainty is None:
             gaps_only = subject.missing and not subject.basis.declared
             way_out = ", as under --missing value" if gaps_only else ""

@@ -2,6 +2,7 @@
 
 import pickle
 import random
+from collections import Counter
 from fractions import Fraction
 
 import pytest
@@ -12,6 +13,7 @@ import rslogic as rs
 from tests import reference
 from tests.forcing import both_step_sizes
 from tests.public import DATA, digest, expected
+from tests.reducts.test_certificates import accepted
 from tests.strategies import attribute_name, build, declared_tables, named, parse
 
 semantics = st.sampled_from(reference.SEMANTICS)
@@ -44,6 +46,23 @@ def test_reducts(steps, naive, missing):
             assert {found.core} == named([frozenset.intersection(*right)])
             shortest = [each for each in right if len(each) == min(map(len, right))]
             assert set(rs.shortest_reducts(table, **asked)) == named(shortest)
+
+
+@settings(max_examples=40)
+@given(either, semantics, st.data())
+def test_engines_counts_constraints_and_certificates(tmp_path_factory, naive, missing, data):
+    assume(reference.universe(naive, missing) and naive.attributes)
+    kind = data.draw(st.sampled_from([each for each in reference.KINDS if each != "distribution"]))
+    table, asked = build(naive), {"kind": kind, "missing": missing}
+    right, folder = named(reference.reducts(naive, kind, missing)), tmp_path_factory.mktemp("proof")
+    assert set(rs.find_reducts(table, engine="sat", **asked)) == right
+    assert rs.count_reducts(table, **asked).by_size == Counter(map(len, right))
+    without = {each for each in right if "a" not in each}
+    assert set(rs.find_reducts(table, where="~a", **asked)) == without
+    assert rs.certify_complete(table, right, folder, **asked) is None and accepted(folder)
+    assert rs.certify_complete(table, sorted(right)[1:], folder, **asked) == min(right)
+    if missing == "tolerance":
+        assert set(rs.find_reducts(table.take(rs.representatives(table)), **asked)) == right
 
 
 @given(either, semantics)
@@ -103,16 +122,21 @@ def test_blocks(naive, missing, engine):
 def test_a_block_under_a_tolerance_is_described_by_its_ends():
     found = rs.find_blocks(rs.declare(numbers("00>0 10>1 20>1 50>0"), within={"a": 2}))
     assert [each.description for each in found] == [{"a": (0, 2), "b": 0}, {"a": 5, "b": 0}]
+    assert "[0, 2]" in "".join(found.lines())
 
 
 @given(declared_tables(ordered=True), semantics)
 def test_unions_of_classes(naive, missing):
     assume(reference.universe(naive, missing))
     bounds = reference.grade_bounds(naive, None, missing)
+    described = {each[0]: each[1:4] for each in rs.describe(build(naive), missing=missing).unions}
     for (side, c), found in rs.approximate_unions(build(naive), missing=missing).items():
         t, sign = c * naive.direction, 1 if side == "at least" else -1
         assert found.lower == {x for x in bounds if all(sign * (e - t) >= 0 for e in bounds[x])}
         assert found.upper == {x for x in bounds if any(sign * (e - t) >= 0 for e in bounds[x])}
+        rows = sum(sign * (naive.grade(x) - t) >= 0 for x in bounds)
+        sizes = rows, len(found.lower), len(found.upper)
+        assert described.get(f"{side} {c}") == (sizes if rows < len(bounds) else None)
 
 
 @pytest.mark.parametrize("ways", [[Fraction(3)] * 5, ["increasing", "decreasing", None] * 2])
@@ -164,7 +188,13 @@ def test_text_is_ordered_as_listed():
     table = rs.declare(rs.DecisionTable.from_rows(rows, ["a", "d"]), increasing="all", order=order)
     assert table.rows() == rows
     assert rs.positive_region(table) == {0, 1} == rs.positive_region(table.take([0, 1]))
-    assert rs.positive_region(rs.declare(table, decreasing=["a"])) == set()
+    assert rs.positive_region(turned := rs.declare(table, decreasing=["a"])) == set()
+    assert rs.describe(turned).columns[0].values == "worst to best: high, med, low"
+
+
+def test_a_declared_measurement_gets_no_warning():
+    table = rs.DecisionTable.from_rows([(x / 10, x % 2) for x in range(20)], ["a", "d"])
+    assert table.notes() and not rs.declare(table, within=1).notes()
 
 
 @pytest.mark.parametrize(

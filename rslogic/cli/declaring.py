@@ -7,9 +7,10 @@ from typing import Annotated, Any
 
 from cyclopts import Parameter
 
+from rslogic.cli.streams import note
 from rslogic.errors import OptionError
 from rslogic.table import DecisionTable
-from rslogic.table.declaring import declare
+from rslogic.table.declaring import declare, worst_first
 
 _Texts = Annotated[
     list[str] | None, Parameter(allow_leading_hyphen=True, group="How values compare")
@@ -41,6 +42,8 @@ class Declaring:
         }
         for within in _distances(self.within) or [None]:
             table = declare(table, within=within, **directions)
+        for name, ranking in worst_first(table).items():
+            note(f"{name}, {ranking}")
         return table
 
 

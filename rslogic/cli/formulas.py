@@ -6,7 +6,6 @@ from rslogic.cli.output import Output
 from rslogic.cli.systems import read_table_or_system
 from rslogic.cli.terminal import note
 from rslogic.logic.cnf import Cnf
-from rslogic.output.phrases import counted
 
 
 def encode(
@@ -27,7 +26,7 @@ def encode(
         missing=missing,
         **working.effort(),
     )
-    note(_size(cnf))
+    note(cnf.size)
     return output.show(cnf)
 
 
@@ -50,12 +49,8 @@ def implicants(
     """
     output.check(file)
     cnf = Cnf.read_dimacs(file)
-    note(f"read {_size(cnf)}, after absorption")
+    note(f"read {cnf.size}, after absorption")
     with searching.options() as options:
         if count:
             return output.show(rs.count_implicants(cnf, where=where, **options))
         return output.show_stream(rs.iter_implicants(cnf, where=where, **options), sorted)
-
-
-def _size(cnf: Cnf) -> str:
-    return f"{counted(len(cnf), 'clause')} over {counted(len(cnf.variables), 'variable')}"

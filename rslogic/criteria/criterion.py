@@ -103,7 +103,7 @@ class Criterion:
         if len(clauses) > absorption.ABSORBERS:
             self.run.stage = "absorbing clauses"
             clauses = absorption.absorb(clauses, len(self.names), self.run)
-        return Cnf(self.names, clauses)
+        return Cnf(self.names, clauses, replace(self.subject, noun="clause"))
 
     def kept(self, attributes: Iterable[int]) -> Bools:
         """For each row, whether these attributes keep what all of them keep."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from numbers import Integral
 from typing import Any
 
@@ -83,7 +84,8 @@ class Cnf(Result):
         if format != "text":
             return self._as_family().lines(format)
         clauses = sets.unpack(self.packed, range(1, len(self.variables) + 1))
-        return iter(dimacs.lines(self.variables, len(self.variables), len(self), clauses))
+        heading = [f"c {self.subject.caveats.strip()}\n"] * bool(self.subject.caveats)
+        return chain(heading, dimacs.lines(self.variables, len(self.variables), len(self), clauses))
 
     def preview(self, width: int | None = None) -> Iterator[str]:
         return self.lines()
@@ -115,9 +117,13 @@ class Cnf(Result):
     def __hash__(self) -> int:
         return hash((self.variables, len(self)))
 
+    @property
+    def size(self) -> str:
+        """In words."""
+        return f"{counted(len(self), 'clause')} over {counted(len(self.variables), 'variable')}"
+
     def __repr__(self) -> str:
-        size = f"{counted(len(self), 'clause')} over {counted(len(self.variables), 'variable')}"
-        return f"<Cnf: {size}{self.subject.choices}>"
+        return f"<Cnf: {self.size}{self.subject.caveats}>"
 
 
 def check_formula_size(clauses: int, variables: int) -> None:

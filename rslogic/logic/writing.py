@@ -50,6 +50,8 @@ class Findings(Outcome):
     def summary(self) -> list[str]:
         lines = [self.subject.headline(self.total(), self.status)]
         for name, value in self.facts.items():
+            if self.complete and not self.total() and name != "core":
+                continue  # there is no set whose size or cost could be told
             text = "not known" if value is None else "empty" if value == () else shown(value)
             label = "core of all" if name == "core" and self.subject.only else name
             if name == "core" and value and self.subject.basis.discerning_cuts:

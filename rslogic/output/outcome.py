@@ -14,6 +14,7 @@ from rslogic.output.result import Result
 
 Answer = TypeVar("Answer")
 
+_MOST_NAMES = 12  # of one sort, in a heading
 _ENDINGS = {
     "complete": "complete",
     "limit": "partial (limit reached)",
@@ -42,9 +43,10 @@ class Basis:
     def phrases(self) -> dict[str, str]:
         groups: dict[str, list[str]] = {}
         for name, declaration in self.declared.items():
-            groups.setdefault(declaration, []).append(name)
-        groups["compared value by value"] = list(self.raw)
-        named = {how: listed([*map(quoted, names)], 10) for how, names in groups.items() if names}
+            how, _, distance = declaration.partition(" ")
+            groups.setdefault(how, []).append(quoted(name) + f"={distance}" * bool(distance))
+        groups["compared value by value"] = list(map(quoted, self.raw))
+        named = {how: listed(names, _MOST_NAMES) for how, names in groups.items() if names}
         return named | ({"cuts": "chosen for discernibility"} if self.discerning_cuts else {})
 
     @property

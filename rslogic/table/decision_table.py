@@ -200,7 +200,7 @@ class DecisionTable:
 
     def notes(self) -> list[str]:
         """What a user should know about the columns before trusting an answer."""
-        return notes_on(self.conditions)
+        return notes_on(self.conditions, self.comparisons)
 
 
 def _series(pandas: Any, column: Column) -> Any:

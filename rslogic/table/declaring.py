@@ -102,6 +102,21 @@ def declare(
     return replace(table, comparisons=comparisons, orders=orders, **roles)
 
 
+def worst_first(table: DecisionTable) -> dict[str, str]:
+    """How each ordered text column ranks its values, for the user to check: a header may well
+    list them best first."""
+    ranked = {}
+    for column in table.columns:
+        if (
+            isinstance(how := table.comparisons.get(column.name), Order)
+            and column.name in table.orders
+            and not column.numeric
+        ):
+            values = column.values if how.increasing else column.values[::-1]
+            ranked[column.name] = f"worst to best: {listed(values)}"
+    return ranked
+
+
 def _is_map(given: object) -> bool:
     return hasattr(given, "items")
 

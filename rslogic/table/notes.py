@@ -1,6 +1,6 @@
 """Columns that are read exactly as given, but perhaps not as meant."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import islice
 
 from rslogic.output.phrases import listed
@@ -10,15 +10,17 @@ from rslogic.table.numerals import parse_number, without_unit
 FEW = 8  # below this many values, a column's look says little
 
 
-def notes_on(columns: Sequence[Column]) -> list[str]:
+def notes_on(columns: Sequence[Column], declared: Container[str]) -> list[str]:
     notes = []
     if not columns:
         notes.append("the table has no condition attributes; if it should, check --delimiter")
+    columns = [column for column in columns if column.name not in declared]
     if unique := [repr(column.name) for column in columns if _is_nearly_unique(column)]:
         subject = "column {} is" if len(unique) == 1 else "columns {} are"
         notes.append(
             f"{subject.format(listed(unique))} different in nearly every row, which alone tells "
-            "the rows apart; leave out an id with --drop, or bin a measurement with --discretize"
+            "the rows apart; leave out an id with --drop, or give a measurement --within or "
+            "--discretize"
         )
     for column in columns:
         if words := _words_among_numbers(column):
