@@ -83,6 +83,8 @@ from .rules.strongest import strongest_rules as strongest_rules
 from .runtime.clock import Progress as Progress
 from .selection.ranking import Ranking as Ranking
 from .selection.ranking import rank_attributes as rank_attributes
+from .selection.stability import stability as stability
+from .selection.stable import Stability as Stability
 from .selection.subsets import Subsets as Subsets
 from .selection.subsets import best_subsets as best_subsets
 from .table import DecisionTable as DecisionTable

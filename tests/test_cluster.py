@@ -37,6 +37,12 @@ def test_reducts_counts_and_rules(client):
     assert list(rs.find_rules(small, executor=client)) == list(rs.find_rules(small))
 
 
+@pytest.mark.parametrize("loss", ["errors", "rows"])
+def test_approximate_reducts(client, loss):
+    table, choices = as_table(uniform(100, 20, 3, missing=0.05)), {"epsilon": 0.03, "loss": loss}
+    assert rs.find_reducts(table, executor=client, **choices) == rs.find_reducts(table, **choices)
+
+
 def test_the_scheduler_option(client, tmp_path, capsys):
     arguments = ["reducts", str(write_csv(uniform(40, 16, 3), tmp_path / "table.csv"))]
     assert run_command(arguments) == 0

@@ -19,6 +19,7 @@ COMMANDS = {
     "verify": "verify",
     "subsets": "selection",
     "rank": "selection",
+    "stability": "stability",
     "compare": "compare",
     "measures": "measures",
     "blocks": "blocks",

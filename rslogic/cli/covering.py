@@ -1,6 +1,9 @@
 """`rslogic covering`."""
 
+from typing import Any
+
 import rslogic as rs
+from rslogic.cli.keeping import Epsilon, Loss
 from rslogic.cli.options import File, Reading, Searching, Texts, split_names
 from rslogic.cli.output import Output
 from rslogic.cli.systems import read_as_system
@@ -13,6 +16,8 @@ def covering(
     *,
     count: bool = False,
     where: str | None = None,
+    epsilon: Epsilon = None,
+    loss: Loss = None,
     properties: bool = False,
     neighbourhoods: bool = False,
     approximate: Texts = None,
@@ -33,10 +38,12 @@ def covering(
         separator: What stands between the values in a table's cell.
         objects: The table's column of names. Default: the rows' numbers from 1.
     """
-    if properties + neighbourhoods + (approximate is not None) + (count or where is not None) > 1:
+    question: dict[str, Any] = {"where": where, "epsilon": epsilon, "loss": loss}
+    of_reducts = count or any(each is not None for each in question.values())
+    if properties + neighbourhoods + (approximate is not None) + of_reducts > 1:
         raise OptionError(
-            "--properties, --neighbourhoods, --approximate and the reducts' --count or --where "
-            "are different questions; ask one at a time"
+            "--properties, --neighbourhoods, --approximate and the reducts' --count, --where or "
+            "--epsilon are different questions; ask one at a time"
         )
     output.check(file, reading.discretize)
     system = read_as_system(file, reading, searching, separator, objects)
@@ -48,5 +55,5 @@ def covering(
         return output.show(rs.CoveringNeighbourhoods(system))
     with searching.options() as options:
         if count:
-            return output.show(rs.count_reducts(system, where=where, **options))
-        return output.show_stream(rs.iter_reducts(system, where=where, **options))
+            return output.show(rs.count_reducts(system, **question, **options))
+        return output.show_stream(rs.iter_reducts(system, **question, **options))

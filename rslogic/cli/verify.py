@@ -1,11 +1,11 @@
 """`rslogic verify`."""
 
 from pathlib import Path
-from typing import Any
 
 import rslogic as rs
+from rslogic.cli.keeping import Keeping
 from rslogic.cli.lists import read_sets
-from rslogic.cli.options import File, Kind, Missing, Reading, Searching, Texts, split_names
+from rslogic.cli.options import File, Reading, Searching, Texts, split_names
 from rslogic.cli.output import Output
 from rslogic.cli.systems import read_table_or_system
 from rslogic.cli.terminal import note
@@ -24,8 +24,7 @@ def verify(
     reducts: str | None = None,
     no_shortest: bool = False,
     certificate: str | None = None,
-    kind: Kind = None,
-    missing: Missing = "tolerance",
+    keeping: Keeping = Keeping(),
     reading: Reading = Reading(),
     searching: Searching = Searching(),
     output: Output = Output(),
@@ -43,14 +42,16 @@ def verify(
         raise OptionError("give either --attributes a,b,c or --reducts FILE")
     output.check(file, reducts, reading.discretize)
     if certificate is not None:
+        if keeping.has_loss:
+            raise OptionError("--certificate is for exact reducts; omit --epsilon and --loss")
         check_folder(Path(certificate))
-    table = read_table_or_system(file, reading, missing, searching)
+    table = read_table_or_system(file, reading, keeping.semantics, searching)
     family = (
         [[name for name in split_names(attributes or []) if name]]
         if reducts is None
         else read_sets(reducts, table.attributes)
     )
-    question: dict[str, Any] = {"kind": kind, "missing": missing}
+    question = keeping.keywords(table)
     with searching.options() as options:
         verdicts = rs.verify_reducts(table, family, not no_shortest, **question, **options)
     if code := output.show(verdicts[0] if reducts is None else verdicts):

@@ -16,8 +16,7 @@ from rslogic.relations.relation import Relation, System, Table, check_table
 from rslogic.runtime.run import Run
 from rslogic.table import DecisionTable
 
-# What each loss counts.
-LOSSES = {"errors": "row", "pairs": "pair", "rows": "row"}
+LOSSES = "errors", "pairs", "rows"
 
 Epsilon = float | Fraction | Decimal | None
 

@@ -2,16 +2,21 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 
 from rslogic.logic.answers import Names
 from rslogic.output.escaping import quoted, visible
 from rslogic.output.grids import Grid, shown
 from rslogic.output.outcome import Outcome, Subject
+from rslogic.output.phrases import counted, listed
 
 Pair = tuple[Hashable, Hashable]
 
 _FINDINGS = "attributes", "sufficient", "is_reduct", "is_shortest"
 _EVIDENCE = "redundant", "conflict", "witnesses", "shorter"
+_LOSSES = "lost", "exceptions", "redundant", "lost_without", "shorter"
+_NESTED = "witnesses", "lost_without"
+_ROWS_NAMED = 50  # in text; the other formats have them all
 
 
 @dataclass(repr=False)
@@ -36,6 +41,12 @@ class Verdict(Outcome):
     """For each other attribute: two rows that, within the set, only it tells apart."""
     shorter: Names | None = None
     """A shorter reduct, if the set is sufficient and there is one."""
+    lost: Fraction | None = None
+    """Under a loss, in place of pairs of rows: the share that is compared with epsilon."""
+    exceptions: tuple[Hashable, ...] = ()
+    """The rows that are given up. For errors, also those that all the attributes get wrong."""
+    lost_without: dict[str, Fraction] = field(default_factory=dict)
+    """If the set is sufficient: what it would lose without each of its attributes."""
 
     @property
     def finding(self) -> str:
@@ -59,7 +70,9 @@ class Verdict(Outcome):
             return shown_row(self.subject, pair[0]), shown_row(self.subject, pair[1])
 
         witnesses = {name: rows(pair) for name, pair in self.witnesses.items()}
-        return replace(self, conflict=self.conflict and rows(self.conflict), witnesses=witnesses)
+        conflict = self.conflict and rows(self.conflict)
+        exceptions = tuple(shown_row(self.subject, each) for each in self.exceptions)
+        return replace(self, conflict=conflict, witnesses=witnesses, exceptions=exceptions)
 
     def grid_for(self, format: str) -> Grid:
         grid = Verdicts([self], self.subject).grid_for(format)
@@ -73,12 +86,19 @@ class Verdict(Outcome):
     def _explained(self) -> Iterator[str]:
         yield repr(self)
         conflict, needed = _UNDER_AN_ORDER if self.subject.basis.ordered else _APART
+        if self.lost is not None:
+            rows = counted(len(self.exceptions), "row")
+            named = f": {listed(self.exceptions, _ROWS_NAMED)}" * bool(self.exceptions)
+            yield f"  loses {shown(self.lost)}, and gives up {rows}{named}"
         if self.conflict:
             yield "  " + conflict.format(*self.conflict)
         if self.redundant:
             yield f"  can go (not always all at once): {shown(self.redundant)}"
         for name, pair in self.witnesses.items():
             yield "  needed: " + needed.format(*pair, quoted(name))
+        for name, lost in self.lost_without.items():
+            if name not in self.redundant:
+                yield f"  needed: without {quoted(name)} it loses {shown(lost)}"
         if self.shorter is not None:
             yield f"  a shorter reduct: {shown(self.shorter)}"
 
@@ -108,7 +128,8 @@ class Verdicts(Outcome, list[Verdict]):
 
     def grid_for(self, format: str) -> Grid:
         nested = format in ("json", "jsonl", "frame")
-        fields = [each for each in (*_FINDINGS, *_EVIDENCE) if nested or each != "witnesses"]
+        evidence = _LOSSES if self.subject.loss else _EVIDENCE
+        fields = [each for each in (*_FINDINGS, *evidence) if nested or each not in _NESTED]
         verdicts = self if format in ("frame", "html") else map(Verdict.numbered, self)
         rows = [[getattr(each, name) for name in fields] for each in verdicts]
         return self.make_grid("verdicts", fields, rows, count=len(self))

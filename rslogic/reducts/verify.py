@@ -1,9 +1,11 @@
 """Verdicts: is a given set of attributes a reduct, and is it a shortest one?"""
 
 from collections.abc import Iterable
-from typing import Unpack
+from fractions import Fraction
+from typing import Any, Unpack
 
 from rslogic.criteria.criterion import Table, criterion_of
+from rslogic.criteria.losses import Epsilon
 from rslogic.errors import OptionError
 from rslogic.logic import sets
 from rslogic.logic.answers import Names
@@ -25,14 +27,18 @@ def verify_reduct(
     shortest: bool = True,
     *,
     kind: str | None = None,
-    missing: str = "tolerance",
+    missing: str | None = None,
+    epsilon: Epsilon = None,
+    loss: str | None = None,
     **options: Unpack[Options],
 ) -> Verdict:
     """Judge a set of attributes, with the rows and the sets that prove the verdict.
 
-    With `shortest=False` no shorter reduct is looked for, which is the only costly part.
+    With `shortest=False` no shorter reduct is looked for, which is the only costly part. With
+    `epsilon`, the verdict says what share the set has `lost`, and which rows are its `exceptions`.
     """
-    return verify_reducts(table, [attributes], shortest, kind=kind, missing=missing, **options)[0]
+    choices: dict[str, Any] = {"kind": kind, "missing": missing, "epsilon": epsilon, "loss": loss}
+    return verify_reducts(table, [attributes], shortest, **choices, **options)[0]
 
 
 def verify_reducts(
@@ -41,12 +47,14 @@ def verify_reducts(
     shortest: bool = True,
     *,
     kind: str | None = None,
-    missing: str = "tolerance",
+    missing: str | None = None,
+    epsilon: Epsilon = None,
+    loss: str | None = None,
     **options: Unpack[Options],
 ) -> Verdicts:
     """Judge several sets, sharing the work and the time-out."""
     run = Run.searching("limit", "max_size", **options)
-    judge = _Judge(table, Reduction(criterion_of(table, kind, missing, run)))
+    judge = _Judge(table, Reduction(criterion_of(table, kind, missing, run, epsilon, loss)))
     chosen = [judge.positions(attributes) for attributes in family]
     verdicts = [Verdict(judge.named(each), judge.criterion.subject) for each in chosen]
     judged = 0
@@ -77,17 +85,33 @@ class _Judge:
 
     def minimality(self, verdict: Verdict, positions: list[int]) -> None:
         self.run.stage = "checking the set"
+        needed = (self._by_loss if self.criterion.loss else self._by_pairs)(verdict, positions)
+        if verdict.sufficient:
+            verdict.redundant = tuple(each for each in verdict.attributes if each not in needed)
+        verdict.is_reduct = bool(verdict.sufficient) and not verdict.redundant
+        verdict.is_shortest = None if verdict.is_reduct else False
+
+    def _by_pairs(self, verdict: Verdict, positions: list[int]) -> list[str]:
+        """Settle whether the set suffices; if so, return the attributes that it needs."""
         verdict.conflict = self._conflict(positions)
         verdict.sufficient = verdict.conflict is None
-        if not verdict.sufficient:
-            verdict.is_reduct = verdict.is_shortest = False
-            return
-        for each in self._maybe_needed(positions):
+        for each in self._maybe_needed(positions) if verdict.sufficient else ():
             if pair := self._conflict([other for other in positions if other != each], each):
                 verdict.witnesses[self.names[each]] = pair
-        verdict.redundant = tuple(a for a in verdict.attributes if a not in verdict.witnesses)
-        verdict.is_reduct = not verdict.redundant
-        verdict.is_shortest = False if verdict.redundant else None
+        return list(verdict.witnesses)
+
+    def _by_loss(self, verdict: Verdict, positions: list[int]) -> list[str]:
+        """The same where no one pair proves anything, and what is lost is the evidence."""
+        criterion = self.criterion
+        whole, epsilon = criterion.whole or 1, criterion.subject.epsilon or 0
+        charged = criterion.relation.rows[criterion.charges(positions) > 0]
+        verdict.exceptions = tuple(row_labels(self.table, charged.tolist()))
+        verdict.lost = Fraction(criterion.lost(positions), whole)
+        verdict.sufficient = verdict.lost <= epsilon
+        for each in positions if verdict.sufficient else ():
+            lost = criterion.lost([other for other in positions if other != each])
+            verdict.lost_without[self.names[each]] = Fraction(lost, whole)
+        return [name for name, lost in verdict.lost_without.items() if lost > epsilon]
 
     def length(self, verdicts: list[Verdict]) -> None:
         """Settle, for sufficient sets, whether a shorter reduct exists."""

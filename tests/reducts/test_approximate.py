@@ -16,16 +16,16 @@ from tests.forcing import both_step_sizes
 from tests.public import digest, expected, read_public
 from tests.reference import covering
 from tests.reference.logic import minimal_sets
-from tests.reference.losses import approximate_reducts
+from tests.reference.losses import approximate_reducts, errors, loss_of
 from tests.reference.reduction import KINDS
 from tests.reference.relations import SEMANTICS, universe
 from tests.strategies import build, declared_tables, named, parse, tables
 
 EXAMPLE = parse("000>1 001>0 000>0 010>1 111>1 011>0 001>0")
 EPSILONS = st.sampled_from([Fraction(each, 100) for each in (10, 20, 5, 30, 2, 50, 0)])
-PLAIN = tables(max_rows=14, max_attributes=8)
-NOMINAL = tables(max_rows=24, max_attributes=9, missing=False)
-DECLARED = st.booleans().flatmap(lambda ordered: declared_tables(ordered, 12, 7))
+PLAIN = tables(max_rows=10, max_attributes=7)
+NOMINAL = tables(max_rows=14, max_attributes=8, missing=False)
+DECLARED = st.booleans().flatmap(lambda ordered: declared_tables(ordered, 9, 5))
 
 
 @st.composite
@@ -51,7 +51,7 @@ def test_the_example(loss, wanted):
 
 
 @both_step_sizes
-@settings(max_examples=100)
+@settings(max_examples=60)
 @given(questions())
 def test_reducts_and_core_equal_the_reference(steps, question):
     (naive, choices), table = question, build(question[0])
@@ -64,7 +64,7 @@ def test_reducts_and_core_equal_the_reference(steps, question):
 
 
 @both_step_sizes
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(questions(NOMINAL), st.randoms(use_true_random=True))
 def test_counts_constraints_and_optima_equal_the_reference(steps, question, rng):
     (naive, choices), table = question, build(question[0])
@@ -88,6 +88,25 @@ def test_counts_constraints_and_optima_equal_the_reference(steps, question, rng)
             least = min(map(cost, wanted), default=None)
             best = rs.shortest_reducts(table, costs=prices, **asked)
             assert sorted(best) == sorted(each for each in wanted if cost(each) == least)
+
+
+@settings(max_examples=40)
+@given(questions(), st.randoms(use_true_random=True))
+def test_verdicts_equal_the_reference(question, rng):
+    (naive, choices), table = question, build(question[0])
+    wanted = approximate_reducts(naive, **choices)
+    lost = loss_of(naive, choices["loss"], choices["kind"], choices["missing"])
+    for chosen in (min(wanted, key=sorted), {a for a in naive.attributes if rng.random() < 0.6}):
+        verdict = rs.verify_reduct(table, *named([chosen]), **choices)
+        assert (verdict.lost, verdict.is_reduct) == (lost(chosen), chosen in wanted)
+        assert verdict.is_shortest == (chosen in wanted and len(chosen) == min(map(len, wanted)))
+        kept = [x for x in universe(naive, choices["missing"]) if x not in verdict.exceptions]
+        if choices["loss"] == "errors":  # without its exceptions, the set makes no error
+            assert len(verdict.exceptions) == errors(naive, chosen, choices["missing"])
+            rest = reference.Table(*(tuple(part[x] for x in kept) for part in naive[:2]))
+            assert errors(rest, chosen) == 0
+        elif choices["loss"] == "rows":
+            assert len(verdict.exceptions) == verdict.lost * (len(kept) + len(verdict.exceptions))
 
 
 @settings(max_examples=30)

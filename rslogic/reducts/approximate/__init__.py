@@ -10,5 +10,6 @@ walk       the compiled search
 walker     the search cut into tasks
 family     the reducts as a family of sets
 pseudo_boolean   the same family by a SAT solver
+rationed   the shortest reducts, within a fixed amount of work
 fewest     for each size, the set with the fewest errors
 """

@@ -6,13 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from rslogic.arrays import Codes, Words
+from rslogic.arrays import Bools, Codes, Words
 from rslogic.criteria.criterion import Criterion
 from rslogic.logic import sets
 from rslogic.logic.dropping import indispensable, spare
 from rslogic.logic.problem import NO_BOUNDS, Bounds, Problem
 from rslogic.logic.where.tree import Formula
-from rslogic.reducts.approximate.clauses import clauses_of_pairs, clauses_of_rows
+from rslogic.reducts.approximate.clauses import MOST_WORDS, clauses_of_pairs, clauses_of_rows
 from rslogic.reducts.approximate.evidence import Evidence, of_clauses, of_columns
 from rslogic.reducts.approximate.walker import Search, Walker
 
@@ -70,6 +70,16 @@ class ApproximateReducts:
             self.walker, self.allowed, bounds.no_larger(self.run.max_size), len(self.first)
         )
 
+    def holds(self, family: Words) -> Bools:
+        """Which of these sets are reducts. There must be no constraint."""
+        walker, chosen = self.walker, self.walker.evidence.renumbered(family)
+        good = walker.losses(chosen) <= self.allowed
+        for each in range(walker.variables - len(self.core)):
+            if len(tried := np.flatnonzero(good & sets.holding(chosen, each))):
+                without = chosen[tried] & ~sets.pack([[each]], walker.variables)
+                good[tried] = walker.losses(without) > self.allowed
+        return good
+
     def _enough(self, chosen: Iterable[int]) -> bool:
         return self.walker.loss(chosen) <= self.allowed
 
@@ -81,7 +91,9 @@ def _evidence_of(criterion: Criterion) -> tuple[Callable[..., Evidence], int]:
         columns = [each.right for each in criterion.relation.separators]
         unordered = criterion.allowed // 2 if loss == "pairs" else criterion.allowed
         return partial(of_columns, columns, labels, loss), unordered
-    if not criterion.allowed:
+    # Absorbing pays where nothing may be lost, but on a short, wide table it finds little.
+    words = sets.words_for(variables)
+    if not criterion.allowed and (words == 1 or len(criterion.relation) ** 2 * words > MOST_WORDS):
         clauses = criterion.cnf().packed
         return partial(of_clauses, clauses, np.ones(len(clauses), np.int64), None, variables), 0
     if loss == "pairs":
