@@ -15,7 +15,7 @@ from rslogic.errors import OptionError, check_choice
 from rslogic.output.phrases import counted, listed
 from rslogic.relations.relation import SEMANTICS
 from rslogic.runtime.run import Effort, Options, Run
-from rslogic.table import DECLARED, DecisionTable, read_cuts, read_table
+from rslogic.table import DECLARED, DecisionTable, read_cuts, read_like
 
 
 def one_of(what: str, registry: Collection[str], help: str) -> Parameter:
@@ -48,11 +48,14 @@ class Reading(Declaring):
         na: The texts that mean missing, separated by commas, in place of the usual ones.
         case: Whether Yes and yes are one value (fold) or two (keep).
         header: Whether the first row holds names.
-        delimiter: One character, or comma, semicolon, tab, bar or space.
+        header_row: The number of the line that holds the names. Those above are skipped.
+        skip_lines: The numbers of lines to leave out, as 2,3 or 1-4.
+        delimiter: One character, or comma, semicolon, tab, bar, space, or spaces for two or more.
         decimal: The decimal sign, where the file leaves it in doubt.
         encoding: The text encoding. Default: guessed.
         sheet: A workbook's sheet, by name or by number from 1.
-        input_format: csv, tsv, data, arff, keel, lers, rses, xlsx, xls, ods, json or covering.
+        input_format: csv, tsv, data, arff, keel, lers, rses, isf, xlsx, xls, ods, mat, parquet,
+            json or covering.
         drop_undecided: Leave out the rows whose decision is missing.
     """
 
@@ -64,6 +67,8 @@ class Reading(Declaring):
     na: Texts = None
     case: Literal["fold", "keep"] | None = None
     header: Annotated[bool | None, Parameter(negative="--no-header")] = None
+    header_row: int | None = None
+    skip_lines: list[str] | None = None
     delimiter: str | None = None
     decimal: Literal["point", "comma"] | None = None
     encoding: str | None = None
@@ -94,16 +99,20 @@ class Reading(Declaring):
             note(f"note: {each}")
         return table
 
-    def read_raw(self, file: str) -> DecisionTable:
+    def read_raw(self, file: str, like: Mapping[str, Any] | None = None) -> DecisionTable:
+        """The table as it is in the file. `like` is the reading of an earlier one."""
         if self.no_decision and self.decision is not None:
             raise OptionError("--decision and --no-decision exclude each other")
         decision = DECLARED if self.decision is None else self.decision
-        table = read_table(
+        table = read_like(
+            like or {},
             file,
             decision=None if self.no_decision else decision,
             drop=[name for name in split_names(self.drop or []) if name],
             format=self.input_format,
             header=self.header,
+            header_row=self.header_row,
+            skip_lines=self.skip_lines,
             delimiter=self.delimiter,
             decimal=self.decimal,
             encoding=self.encoding,

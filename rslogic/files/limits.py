@@ -7,6 +7,7 @@ LIMITS = {
     "columns": 100_000,
     "cells": 500_000_000,
     "characters in a cell": 100_000,
+    "empty cells in a sheet": 1_000_000,
     "bytes": 2_000_000_000,
 }
 

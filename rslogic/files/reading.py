@@ -6,7 +6,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -130,6 +130,14 @@ def _guess_encoding(data: bytes) -> str:
 def lines_of(data: bytes) -> IO[str]:
     """The lines of UTF-8 text, each ending in a line feed whatever ended it in the file."""
     return io.TextIOWrapper(io.BytesIO(data), encoding="utf-8")
+
+
+def blanked(data: bytes, lines: Collection[int]) -> bytes:
+    """The text with those lines empty, so that the others keep their numbers."""
+    end = after_line(data, max(lines, default=0))
+    numbered = enumerate(data[:end].splitlines(keepends=True), 1)
+    top = (line[len(line.rstrip(b"\r\n")) :] if at in lines else line for at, line in numbered)
+    return b"".join([*top, memoryview(data)[end:]]) if lines else data
 
 
 def after_line(data: bytes, line: int) -> int:

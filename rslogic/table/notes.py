@@ -8,6 +8,7 @@ from rslogic.table.column import Column
 from rslogic.table.numerals import parse_number, without_unit
 
 FEW = 8  # below this many values, a column's look says little
+FEWEST_IDS = 5  # unless it names or numbers the rows
 
 
 def notes_on(columns: Sequence[Column], declared: Container[str]) -> list[str]:
@@ -32,8 +33,15 @@ def notes_on(columns: Sequence[Column], declared: Container[str]) -> list[str]:
 
 
 def _is_nearly_unique(column: Column) -> bool:
-    known = len(column) - column.missing
-    return len(column.values) >= max(FEW, 0.9 * known) and 2 * known >= len(column)
+    values = column.values
+    if len(values) >= FEW:
+        known = len(column) - column.missing
+        return len(values) >= 0.9 * known and 2 * known >= len(column)
+    if not len(values) == len(column) >= FEWEST_IDS:
+        return False
+    return bool(
+        values[-1] - values[0] == len(values) - 1 if column.numeric else type(values[0]) is str
+    )
 
 
 def _words_among_numbers(column: Column) -> list[str]:

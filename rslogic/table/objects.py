@@ -68,6 +68,11 @@ def _plain(cell: Any) -> Any:
     if isinstance(cell, np.datetime64 | np.timedelta64):  # item() gives nanoseconds as an int
         coarse = cell.astype(f"{cell.dtype.kind}8[us]")
         return coarse.item() if coarse == cell else cell
+    if isinstance(cell, bytes):  # as SciPy gives the symbols of an ARFF file
+        try:
+            return None if cell == b"?" else cell.decode()
+        except UnicodeDecodeError:
+            raise InputError(f"the cell {cell!r:.60} is not UTF-8; decode its column") from None
     if isinstance(cell, np.generic):
         return cell.item()
     return cell + 0.0 if type(cell) is float else cell  # -0.0 is 0.0

@@ -5,7 +5,15 @@ from typing import Any
 
 from rslogic.output.phrases import counted, listed
 
-DELIMITERS = {"comma": ",", "semicolon": ";", "tab": "\t", "bar": "|", "space": " "}
+ALIGNED = "  "  # two spaces or more, so that a cell may hold one
+DELIMITERS = {
+    "comma": ",",
+    "semicolon": ";",
+    "tab": "\t",
+    "bar": "|",
+    "space": " ",
+    "spaces": ALIGNED,
+}
 
 
 @dataclass(frozen=True)
@@ -20,8 +28,10 @@ class Source:
     sheet: str | None = None
     header: bool = True
     title_lines: tuple[int, ...] = ()  # skipped above the header, numbered from 1
+    skipped_lines: tuple[int, ...] = ()  # at the user's word
     missing: dict[str, int] = field(default_factory=dict)  # cells by mark
     cell_options: dict[str, Any] = field(default_factory=dict)  # na, case and decimal, if given
+    concept_cells: bool = False  # whether LERS's third kind of gap, "-", is among them
     dropped_columns: tuple[str, ...] = ()
     dropped_rows: tuple[int, ...] = ()  # for want of a decision; positions from 0 in the file
 
@@ -44,6 +54,8 @@ class Source:
             )
         if self.title_lines:
             parts.append(f"skipped above the header: line {listed(self.title_lines)}")
+        if self.skipped_lines:
+            parts.append(f"skipped as told: line {listed(self.skipped_lines)}")
         if self.missing:
             marks = [f"{n:,} {repr(mark) if mark else 'empty'}" for mark, n in self.missing.items()]
             parts.append(f"{counted(sum(self.missing.values()), 'missing cell')} ({listed(marks)})")

@@ -89,8 +89,8 @@ def test_keel_roles():
 def test_lers():
     table = read(LERS)
     assert table.attributes == ("h[cm]", "soil")
-    assert table.rows() == [("1..5", None, "y"), ("5..9", None, "n"), ("1..5", "-", "n")]
-    assert table.conditions[1].codes.tolist() == [LOST, DONT_CARE, 0]
+    assert table.rows() == [("1..5", None, "y"), ("5..9", None, "n"), ("1..5", None, "n")]
+    assert table.conditions[1].codes.tolist() == [LOST, DONT_CARE, LOST]
     assert read("< d a > [ d a ] y 1 n 2").rows() == [(1, "y"), (2, "n")]
 
 

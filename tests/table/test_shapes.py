@@ -178,7 +178,7 @@ def test_the_smallest_tables():
     assert read("a,d\n1,?\n", decision=None).rows() == [(1, None)]
 
 
-@pytest.mark.parametrize("what", limits.LIMITS)
+@pytest.mark.parametrize("what", [each for each in limits.LIMITS if "sheet" not in each])
 def test_limits(what, monkeypatch):
     monkeypatch.setitem(limits.LIMITS, what, 2)
     with pytest.raises(TooLargeError, match=f"more than 2 {what}"):

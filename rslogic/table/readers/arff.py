@@ -67,7 +67,7 @@ def _read_header(lines: Lines) -> tuple[list[Attribute], dict[str, list[int]], i
             check_limit("columns", len(attributes))
         elif keyword in ("@input", "@inputs", "@output", "@outputs"):
             position = {attribute.name: at for at, attribute in enumerate(attributes)}
-            names = [unquote(tidy(cell)) for cell in _cells(_pieces(number, rest))]
+            names = [unquote(tidy(cell)) for cell in _cells(_pieces(number, rest)) if cell]
             if absent := [name for name in names if name not in position]:
                 raise InputError(f"line {number} names {absent[0]!r}, which is not declared above")
             roles[keyword.strip("@s")] = [position[name] for name in names]
@@ -158,13 +158,12 @@ def _read_row(number: int, line: str, attributes: list[Attribute]) -> list[str]:
     cells = _cells(pieces)
     if len(cells) == width + 1 and not cells[-1]:
         cells.pop()
-    if len(cells) == 1 < width:  # Weka also takes cells that only tabs or spaces separate
-        cells = _words(pieces)
-    if len(cells) != width:
-        raise ragged(number, len(cells), width)
-    if not all(_WHOLE_CELL.fullmatch(cell) for cell in cells if cell.startswith(("'", '"'))):
-        raise unclosed_quote(number)
-    return cells
+    whole = all(_WHOLE_CELL.fullmatch(cell) for cell in cells if cell.startswith(("'", '"')))
+    if len(cells) == width and whole:
+        return cells
+    if len(words := _words(pieces)) == width:  # to Weka, any run of commas and spaces is one gap
+        return words
+    raise unclosed_quote(number) if len(cells) == width else ragged(number, len(cells), width)
 
 
 def _read_sparse_row(number: int, pieces: list[str], attributes: list[Attribute]) -> list[str]:

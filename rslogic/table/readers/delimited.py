@@ -4,13 +4,13 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import dropwhile, islice
 
 import numpy as np
 
 from rslogic.errors import InputError
 from rslogic.files.limits import check_limit
-from rslogic.files.reading import after_line, lines_of
+from rslogic.files.reading import after_line, blanked, lines_of
 from rslogic.table.numerals import parse_numbers, without_unit
 from rslogic.table.readers import bulk, measurements
 from rslogic.table.readers.layout import (
@@ -22,32 +22,63 @@ from rslogic.table.readers.layout import (
     name_columns,
 )
 from rslogic.table.readers.raw import Hints, Line, RawColumn, RawTable, collect, unclosed_quote
+from rslogic.table.source import ALIGNED
 
 _QUOTED = r'"[^"]*+(?:""[^"]*+)*+"'
 _EXCEL_HINT = re.compile(rb'"?sep=([^\w"\r\n\x80-\xff])"?[\r\n]')
 
 
 def read_csv(data: bytes, hints: Hints) -> RawTable:
-    hint = _EXCEL_HINT.match(data)
-    delimiter = hints.delimiter or (hint[1].decode() if hint else find_delimiter(data))
-    layout, lines = find_layout(_split_lines(data, delimiter, bool(hint)), hints.header)
+    delimiter, above = hints.delimiter, ""
+    if hint := _EXCEL_HINT.match(data):
+        delimiter, data = delimiter or hint[1].decode(), blanked(data, [1])
+    if hints.header_row and hints.header_row > 1:
+        above = next(islice(lines_of(data), hints.header_row - 2, None), "")[:100_000]
+        data = blanked(data, range(1, hints.header_row))
+    delimiter = shown = delimiter or find_delimiter(data)
+    if delimiter == ALIGNED or (delimiter == " " and not hints.delimiter and _is_aligned(data)):
+        data, above, delimiter, shown = _tabbed(data), "", "\t", ALIGNED
+    band = next(csv.reader([above], delimiter=delimiter), []) if delimiter != " " else []
+    quoted = bool(re.match(rb'\s*+"[^\r\n]*+\s*+"', data))
+    layout, lines = find_layout(_split_lines(data, delimiter), hints, band, quoted)
     decimal = hints.decimal or _find_decimal(layout.sample, delimiter)
     advice = "quote a cell that holds the delimiter, or name the right one with --delimiter"
     columns = None
     if len(data) >= bulk.LARGE:
         columns = _split_regular(data, layout, delimiter, hints, decimal)
     columns = columns or collect(even_rows(lines, layout, advice), len(layout.names))
-    return name_columns(layout, columns, hints, decimal, delimiter=delimiter)
+    return name_columns(layout, columns, hints, decimal, delimiter=shown)
 
 
 def read_data(data: bytes, hints: Hints) -> RawTable:
     """A UCI .data file, which has no header unless the user says so."""
-    return read_csv(data, replace(hints, header=bool(hints.header)))
+    return read_csv(data, replace(hints, usually_headed=False))
+
+
+def _first_lines(data: bytes) -> list[str]:
+    start = lines_of(data[: 1 << 20].decode(errors="ignore").encode())
+    return list(islice(filter(str.strip, start), SAMPLE))
+
+
+def _tabbed(data: bytes) -> bytes:
+    stripped = b"\n".join(map(bytes.strip, data.splitlines()))
+    return re.sub(rb"(?:  | ?\t)[ \t]*+", b"\t", stripped)
+
+
+def _is_aligned(data: bytes) -> bool:
+    """Whether wide gaps part the lines evenly where single spaces, which are in words, do not."""
+    text = "".join(_first_lines(data))
+    rows = [line.split("\t") for line in _tabbed(text.encode()).decode().split("\n")]
+    rows = list(dropwhile(lambda row: len(row) == 1, rows))  # titles
+    uneven = len({len(" ".join(row).split()) for row in rows}) > 1
+    in_words = not any(
+        re.search(r"\d [-+.]?\d|[\"?]", cell) and " " in cell for row in rows for cell in row
+    )
+    return uneven and in_words and len(set(map(len, rows))) == 1
 
 
 def find_delimiter(data: bytes) -> str:
-    start = lines_of(data[: 1 << 20].decode(errors="ignore").encode())
-    lines = list(islice(filter(str.strip, start), SAMPLE))
+    lines = _first_lines(data)
     # The delimiter is in every line of the table, the header too; a mark inside cells is not.
     found = {mark: sum(mark in line for line in lines) for mark in ",;\t| "}
     least = max(len(lines) // 2 + 1, *map(found.__getitem__, ",;\t|"))
@@ -79,22 +110,22 @@ def _find_decimal(sample: list[Line], delimiter: str) -> str | None:
     return shown.pop() if len(shown) == 1 else None
 
 
-def _split_lines(data: bytes, delimiter: str, skip_first: bool) -> Iterator[Line]:
+def _split_lines(data: bytes, delimiter: str) -> Iterator[Line]:
     """Each record with the line on which it starts."""
-    lines: Iterable[str] = islice(lines_of(data), skip_first, None)
+    lines: Iterable[str] = lines_of(data)
     if delimiter == " ":
         lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in lines)
     elif b'"' in data:  # the csv module allows spaces before a quoted cell, but not after it
         padded = re.compile(rf"((?:^|{re.escape(delimiter)}) *+{_QUOTED}) *+")
         lines = (padded.sub(r"\1", line) if '" ' in line else line for line in lines)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    number = 1 + skip_first
+    number = 1
     try:
         for cells in reader:
             yield number, cells
-            number = reader.line_num + 1 + skip_first
+            number = reader.line_num + 1
     except csv.Error as error:
-        if "field limit" in str(error) and reader.line_num + skip_first == number:
+        if "field limit" in str(error) and reader.line_num == number:
             check_limit("characters in a cell", csv.field_size_limit())
         raise unclosed_quote(number) from None
 

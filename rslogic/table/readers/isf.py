@@ -18,7 +18,7 @@ _DIRECTIONS = {"gain": "increasing", "cost": "decreasing", "none": None}
 
 
 def read_isf(data: bytes, hints: Hints) -> RawTable:
-    lines = split_words(data, "#|//", ",")
+    lines = split_words(data, "#(?!\\w)|^\\s*+#|//", ",")
     sections = _read_header(lines)
     attributes: list[Attribute] = []
     ignored, outputs, pointers = [], [], []

@@ -4,15 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain, dropwhile, islice, repeat
+from operator import not_
 from typing import Any
-
-import numpy as np
 
 from rslogic.errors import InputError
 from rslogic.files.limits import check_limit
 from rslogic.output.phrases import listed
-from rslogic.table.numerals import parse_either_mark
+from rslogic.table.readers.oddities import is_data, odd_rows
 from rslogic.table.readers.raw import Attribute, Hints, Line, RawColumn, RawTable, ragged
 from rslogic.table.roles import repeated, tidy
 
@@ -28,7 +27,8 @@ class Layout:
     titles: tuple[int, ...]
     sample: list[Line]  # the first rows of data
     least: int  # a row may stop after this many cells
-    doubtful: bool = False  # the header is set off like a title or a comment
+    doubtful: bool = False  # the header is set off like a title or a comment, or has holes
+    row_names: bool = False  # the first column, which has no cell in the header
 
 
 def _span(cells: Sequence[str]) -> int:
@@ -36,27 +36,51 @@ def _span(cells: Sequence[str]) -> int:
     return next((at + 1 for at in reversed(range(len(cells))) if cells[at].strip()), 0)
 
 
-def find_layout(lines: Iterator[Line], header: bool | None) -> tuple[Layout, Iterator[Line]]:
-    """The layout, and the lines of data."""
+def find_layout(
+    lines: Iterator[Line], hints: Hints, above: Sequence[str] = (), quoted: bool = False
+) -> tuple[Layout, Iterator[Line]]:
+    """The layout, and the lines of data.
+
+    `above` are the cells over a given header row, and `quoted` says that lines start with a quote.
+    """
     lines = (line for line in lines if "".join(line[1]).strip())
     sample = list(islice(lines, SAMPLE))
+    if hints.header_row and (not sample or sample[0][0] != hints.header_row):
+        raise InputError(f"--header-row is {hints.header_row}, but that line is empty or skipped")
     if not sample:
         raise InputError("the file is empty")
     check_limit("columns", len(sample[0][1]))
-    if header is False:
+    if not hints.has_header:
         width = len(sample[0][1])
         least = min(width, max(_span(cells) for _, cells in sample))
         return Layout([""] * width, False, (), sample, least), chain(sample, lines)
-    top = _count_titles(sample)
+    top = 0 if hints.header_row else _count_titles(sample)
     cells, body = sample[top][1], sample[top + 1 :]
     if body and all(map(_UNDERLINE.fullmatch, body[0][1])):
         body = body[1:]
     if not body:
         raise InputError("the file has a header but no rows; if that line is data, use --no-header")
+    if sum(map(bool, map(tidy, above))) > 1:  # in a band, a name may stand for both lines
+        cells = [
+            tidy(cell) or over for cell, over in zip(cells, chain(above, repeat("")), strict=False)
+        ]
     names = [tidy(cell) for cell in cells[: _span(cells)]]
     titles = tuple(number for number, _ in sample[:top])
-    doubtful = names[0].startswith("# ") or _has_gap_after(sample, top)
-    return Layout(names, True, titles, body, len(names), doubtful), chain(body, lines)
+    set_off = names[0].startswith("# ") or (_has_gap_after(sample, top) and not hints.skip)
+    holes = not all(dropwhile(not_, names))
+    doubtful = set_off or holes or bool(repeated(filter(None, names)))
+    row_names = _has_row_names(len(cells), [row for _, row in body], quoted)
+    names = ["row names"] * row_names + names
+    return Layout(names, True, titles, body, len(names), doubtful, row_names), chain(body, lines)
+
+
+def _has_row_names(width: int, rows: list[list[str]], quoted: bool) -> bool:
+    """Whether each row starts with a label that the header has no cell for, as R writes tables."""
+    if any(len(row) != width + 1 for row in rows) or not any(row[-1].strip() for row in rows):
+        return False
+    labels = [row[0] for row in rows]
+    numbered = labels == [str(number + 1) for number in range(len(rows))]
+    return len(set(labels)) == len(labels) > 1 and (numbered or quoted)
 
 
 def _has_gap_after(sample: list[Line], at: int) -> bool:
@@ -90,7 +114,25 @@ def even_rows(lines: Iterable[Line], layout: Layout, hint: str) -> Iterator[list
         elif len(cells) >= layout.least and _span(cells) <= width:
             yield cells[:width] + [""] * (width - len(cells))
         else:
-            raise ragged(number, len(cells), width, hint)
+            raise ragged(number, len(cells), width, _advice(layout, number) or hint)
+
+
+def _advice(layout: Layout, number: int) -> str:
+    """For a line of the wrong width where all that follow agree with it: the fault is above."""
+    before = [at for at, _ in layout.sample if at < number]
+    widths = {len(cells) for at, cells in layout.sample if at >= number}
+    if len(widths) > 1 or len(layout.sample) < 2 * len(before) + 2 or len(before) > 3:
+        return ""
+    if layout.has_header:
+        return (
+            f"so have all below it. If the names are on line {number}, use --header-row {number}; "
+            "else give each column a name in the header, or check --delimiter"
+        )
+    return f"so have all below it. Leave out what is above with --skip-lines {_numbers(before)}"
+
+
+def _numbers(lines: Iterable[int]) -> str:
+    return ",".join(map(str, lines))
 
 
 def is_blank(column: RawColumn) -> bool:
@@ -105,20 +147,12 @@ def name_columns(
     if not layout.has_header:  # a blank column between others still has its number
         used = list(range(used[0], used[-1] + 1))
     names, columns = [layout.names[at] for at in used], [columns[at] for at in used]
+    if hints.header is None:
+        _check_top(layout, names, columns, hints, facts.get("delimiter") == " ")
     if twice := repeated(filter(None, names)):
         raise InputError(
-            f"the header repeats {twice[0]!r:.60}; rename a column or, if the first line is "
-            "data, use --no-header"
-        )
-    if hints.header is None and layout.has_header and _is_data(names, columns, hints.marks()):
-        raise InputError(
-            f"the header ({listed([repr(name)[:40] for name in names], 4)}) looks like a row of "
-            "data, or is repeated further down; use --no-header if it is data, else --header"
-        )
-    if hints.header is None and _starts_with_names(columns, hints.marks(), layout.doubtful):
-        raise InputError(
-            f"line {layout.sample[0][0]} is unlike all later lines, as a header or a row of units "
-            "is; leave one line above the data, or use --header if this one is data"
+            f"the header repeats {twice[0]!r:.60}; rename a column, or use --header-row if the "
+            "names are further down, or --no-header if the first line is data"
         )
     taken = set(names)
     for at, name in enumerate(names):
@@ -128,53 +162,35 @@ def name_columns(
                 names[at] += "_"
     facts |= {"header": layout.has_header, "title_lines": layout.titles}
     attributes = [Attribute(name) for name in names]
-    return RawTable(attributes, columns, hints.marks(), decimal=decimal, facts=facts)
+    ignored = [0] * layout.row_names
+    return RawTable(attributes, columns, hints.marks(), "", decimal, ignored=ignored, facts=facts)
 
 
-def _is_data(names: list[str], columns: list[RawColumn], marks: frozenset[str]) -> bool:
-    """Whether the names would fit in their columns as one more row."""
-    numbers = words = unlike = unclear = 0
-    for name, column in zip(names, columns, strict=True):
-        texts = _some_texts(column) - marks
-        if name in marks or not (texts or column.numbers):
-            continue
-        if _are_numbers(texts):
-            if not _are_numbers([name]):
-                return False
-            numbers += 1
-        elif name in texts:
-            words += 1
-        elif 2 * len(column.texts) <= len(column.index):  # values recur, but not this one
-            unlike += 1
-        elif len(column.index) < 10:
-            unclear += 1
-    fit = numbers + words
-    against = unlike if numbers else unlike + unclear
-    return fit >= min(2, len(names)) and 2 * fit >= len(names) and 4 * against < fit
+def _check_top(
+    layout: Layout, names: list[str], columns: list[RawColumn], hints: Hints, prose: bool
+) -> None:
+    """Stop if the names and the data do not seem to start where they were taken to.
 
-
-def _starts_with_names(columns: list[RawColumn], marks: frozenset[str], doubtful: bool) -> bool:
-    """Whether the first row has no number, and its words are alone among numbers.
-
-    Under a doubtful header it is enough that none of its words recurs, where others do.
+    `prose` says that spaces part the cells, so that any title might pass for a header.
     """
-    spoilt, all_alone, some_recur = 0, True, False
-    for column in columns:
-        slot = int(column.index[0])
-        if slot < 0 or _are_numbers([first := tidy(column.texts[slot])]):
-            return False
-        alone = first not in marks and np.count_nonzero(column.index == slot) == 1
-        others = _some_texts(column) - marks - {first}
-        if alone and len(others) > 1 and _are_numbers(others):
-            spoilt += len(others)
-        all_alone = all_alone and bool(alone)
-        some_recur = some_recur or 3 * len(others) < len(column.index)
-    return spoilt >= (1 if doubtful else 4) or (doubtful and all_alone and some_recur)
-
-
-def _some_texts(column: RawColumn) -> set[str]:
-    return set(map(tidy, column.texts[:1000]))
-
-
-def _are_numbers(texts: Iterable[str]) -> bool:
-    return all(parse_either_mark(text) is not None for text in texts)
+    named = layout.has_header and not hints.header_row and hints.types.keys().isdisjoint(names)
+    if named and is_data(names, columns, hints.marks()):
+        raise InputError(
+            f"the header ({listed([repr(name)[:40] for name in names], 4)}) looks like a row of "
+            "data, or is repeated further down; use --no-header if it is data, else --header"
+        )
+    if count := odd_rows(columns, hints.marks(), layout.doubtful):
+        lines = [number for number, _ in layout.sample[:count]]
+        words = list(filter(None, map(tidy, layout.sample[0][1])))
+        cells = listed([repr(word)[:30] for word in words], 3)
+        skipped = _numbers(sorted(hints.skip.union(lines)))
+        ways = [
+            f"--skip-lines {skipped} if it holds types, units or a note",
+            f"--header-row {lines[0]} if it holds the names",
+        ]
+        if layout.doubtful or not layout.has_header or (prose and not repeated(words)):
+            ways.reverse()
+        raise InputError(
+            f"line {lines[0]} ({cells}) is unlike all the rows below; use {ways[0]}, {ways[1]}, "
+            f"or {'--header' if layout.has_header else '--no-header'} if it is data"
+        )

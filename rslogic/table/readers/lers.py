@@ -1,4 +1,4 @@
-"""LERS: `< roles >`, `[ names ]`, then the cells as one stream of words."""
+"""LERS: `< roles >` if any, `[ names ]`, then the cells as one stream of words."""
 
 import re
 from collections.abc import Iterator
@@ -12,9 +12,13 @@ from rslogic.table.roles import tidy
 
 
 def read_lers(data: bytes, hints: Hints) -> RawTable:
-    roles, lines = _read_list(split_words(data, "!"), "<", ">")
+    lines, letters = split_words(data, "!", touching="!"), None
+    first = next(lines, (1, ["<"]))
+    lines = chain([first], lines)
+    if not first[1][0].startswith("["):
+        letters, lines = _read_list(lines, "<", ">")
     names, lines = _read_list(lines, "[", "]")
-    roles = list("".join(roles).lower())
+    roles = "a" * (len(names) - 1) + "d" if letters is None else "".join(letters).lower()
     if not roles or set(roles) - set("adx"):
         raise InputError("the roles between < and > must each be a, d or x")
     if len(roles) != len(names):
@@ -23,9 +27,9 @@ def read_lers(data: bytes, hints: Hints) -> RawTable:
     return RawTable(
         [Attribute(unquote(tidy(name), '"')) for name in names],
         collect(_rows(lines, len(names)), len(names)),
-        hints.marks() | {"?", "*"},
+        hints.marks() | {"?", "*", "-"},
         '"',
-        outputs=[at for at, role in enumerate(roles) if role == "d"],
+        outputs=[at for at, role in enumerate(roles) if role == "d" and letters],
         ignored=[at for at, role in enumerate(roles) if role == "x"],
     )
 

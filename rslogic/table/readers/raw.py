@@ -1,21 +1,22 @@
 """What every format's reader takes and gives."""
 
+import re
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import count, islice
+from itertools import chain, count, islice
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rslogic.errors import InputError, OptionError, check_choice
+from rslogic.errors import InputError, OptionError, check_choice, whole_number
 from rslogic.files.limits import check_shape
 from rslogic.output.phrases import counted
 from rslogic.table.column import Column
 from rslogic.table.roles import one_or_many, tidy
-from rslogic.table.source import DELIMITERS
+from rslogic.table.source import ALIGNED, DELIMITERS
 
 # As Excel writes them into a CSV file, in its commonest languages.
 _SHEET_ERRORS = """
@@ -40,6 +41,9 @@ class Hints:
     """What the user said about the file."""
 
     header: bool | None = None
+    header_row: int | None = None
+    skip: frozenset[int] = frozenset()  # lines, by number from 1
+    usually_headed: bool = True
     delimiter: str | None = None
     decimal: str | None = None
     sheet: str | int | None = None
@@ -58,6 +62,13 @@ class Hints:
             given["decimal"] = _DECIMALS[given["decimal"]]
         if "na" in given:
             given["na"] = frozenset(tidy(str(mark)) for mark in one_or_many(given["na"]))
+        if (
+            whole_number("--header-row", given.get("header_row"), 1)
+            and given.get("header") is False
+        ):
+            raise OptionError("--header-row and --no-header exclude each other")
+        if "skip" in given:
+            given["skip"] = frozenset(chain.from_iterable(map(_lines, one_or_many(given["skip"]))))
         if "delimiter" in given:
             given["delimiter"] = _delimiter(given["delimiter"])
         if not isinstance(given.get("types", {}), Mapping):
@@ -65,6 +76,12 @@ class Hints:
         for each in given.get("types", {}).values():
             check_choice("type", each, TYPES)
         return cls(**given)
+
+    @property
+    def has_header(self) -> bool:
+        return bool(
+            self.header_row or (self.usually_headed if self.header is None else self.header)
+        )
 
     def reading(self) -> dict[str, Any]:
         """What was said about the meaning of cells, as keywords again."""
@@ -81,9 +98,20 @@ class Hints:
         return frozenset(MISSING_MARKS) if self.na is None else self.na
 
 
+def _lines(given: object) -> Iterator[int]:
+    for part in str(given).split(","):
+        found = re.fullmatch(r"\s*([1-9]\d{0,8})(?:-([1-9]\d{0,8}))?\s*", part)
+        lines = range(int(found[1]), int(found[2] or found[1]) + 1) if found else range(0)
+        if not 0 < len(lines) <= 100_000:
+            raise OptionError(
+                f"--skip-lines takes the numbers of lines, from 1, as in 2,3 or 1-4; not {given!r}"
+            )
+        yield from lines
+
+
 def _delimiter(given: str) -> str:
     mark = (DELIMITERS | {r"\t": "\t"}).get(given, str(given))
-    if len(mark) != 1 or not mark.isascii() or mark in '"\r\n\0':
+    if mark != ALIGNED and (len(mark) != 1 or not mark.isascii() or mark in '"\r\n\0'):
         raise OptionError(
             f"--delimiter takes one ASCII character or {', '.join(DELIMITERS)}, not {given!r}"
         )

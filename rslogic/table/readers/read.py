@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from rslogic.errors import InputError, OptionError, check_choice
-from rslogic.files.reading import File, load, name_of, naming, to_utf8
+from rslogic.files.reading import File, blanked, load, name_of, naming, to_utf8
 from rslogic.table.decision_table import DecisionTable, make_table
 from rslogic.table.declaring import declare
 from rslogic.table.readers.arff import read_arff
@@ -42,7 +42,8 @@ FORMATS: dict[str, Callable[[bytes, Hints], RawTable]] = {
     "mat": read_mat,
     "parquet": read_parquet,
 }
-_BINARY = ("xlsx", "xls", "ods", "mat", "parquet")
+_MATRICES = ("mat", "parquet")
+_BINARY = ("xlsx", "xls", "ods", *_MATRICES)
 
 # How the files of other programs start.
 _FOREIGN = {
@@ -64,7 +65,8 @@ _FOREIGN = {
 # A line that only one format has near its start.
 _SIGNATURES = {
     "arff": rb"[\r\n][ \t]*+@(?:relation|attribute)\s",
-    "lers": rb"[\r\n][ \t]*+<[adx\s]++>(?:\s|![^\r\n]*+)*+\[",
+    "lers": rb"[\r\n][ \t]*+<[adx\s]++>(?:\s|![^\r\n]*+)*+\["
+    rb"|\A(?:\s|![^\r\n]*+)*+\[(?:\s++[^\s,;\"\]]++){2,}+\s*+\]\s",
     "isf": rb"[\r\n][ \t]*+\*\*+[ \t]*+ATTRIBUTES[ \t]*+[\r\n]",
     "rses": rb"[\r\n][ \t]*+ATTRIBUTES[ \t]++\d++[ \t]*+[\r\n%]",
 }
@@ -85,6 +87,8 @@ def read_table(
     drop: Names = (),
     format: str | None = None,
     header: bool | None = None,
+    header_row: int | None = None,
+    skip_lines: int | str | Iterable[int | str] | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     encoding: str | None = None,
@@ -103,10 +107,12 @@ def read_table(
         format: One of FORMATS. Left out, it is told from the file's content and name.
         header: Whether the first row holds names. Left out, it does (but not in a .data file),
             and a header that looks like data is an error.
-        delimiter: One character, or comma, semicolon, tab, bar or space.
+        header_row: The number, from 1, of the line that holds the names. Those above are skipped.
+        skip_lines: The numbers, from 1, of lines to leave out, as [2, 3] or "2-3".
+        delimiter: One character, or comma, semicolon, tab, bar, space, or spaces for two or more.
         decimal: "point" or "comma", for numbers like 1,234 that the file leaves in doubt.
         encoding: Any that Python knows. Left out, it is guessed.
-        sheet: A sheet's name or position. Left out, the first. In a .mat file, a matrix.
+        sheet: A sheet's name or position, or a matrix in a .mat file. Left out, the first shown.
         na: The texts that mean missing, in place of the usual ones; "*" means do-not-care.
         case: "fold" if Yes and yes are one value, "keep" if two. Left out, having both is an error.
         types: By name, "text" or "number" for columns whose cells are not to decide that.
@@ -116,6 +122,8 @@ def read_table(
         check_choice("--input-format", format, FORMATS)
     hints = Hints.of(
         header=header,
+        header_row=header_row,
+        skip=skip_lines,
         delimiter=delimiter,
         decimal=decimal,
         sheet=sheet,
@@ -144,11 +152,16 @@ def _read_raw(
     else:
         given = encoding
         data, encoding = to_utf8(data, given)
+        data = blanked(data, hints.skip)
         if given is None and encoding and not encoding.startswith(("ascii", "utf")):
             guessed = _first_accented_word(data)
     format = format or _text_format(data, name)
     raw = FORMATS[format](data, hints)
-    return raw, Source(name, format, encoding, guessed, **raw.facts)
+    if (hints.header_row and "header" not in raw.facts) or (hints.skip and format in _MATRICES):
+        option = "--header-row" if hints.header_row else "--skip-lines"
+        raise OptionError(f"{option} has no meaning in the format {format}")
+    skipped = tuple(sorted(hints.skip.union(range(1, hints.header_row or 1))))
+    return raw, Source(name, format, encoding, guessed, skipped_lines=skipped, **raw.facts)
 
 
 def _binary_format(data: bytes) -> str | None:
@@ -213,6 +226,7 @@ def _build(
         check_decided(target)
     source = replace(
         source,
+        concept_cells=source.format == "lers" and "-" in missing and "-" not in (hints.na or ()),
         cell_options=hints.reading(),
         missing=dict(missing.most_common()),
         dropped_columns=tuple(names[at] for at in sorted(set(range(len(names))) - set(wanted))),

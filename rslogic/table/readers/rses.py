@@ -11,7 +11,7 @@ from rslogic.table.roles import tidy
 
 
 def read_rses(data: bytes, hints: Hints) -> RawTable:
-    lines = split_words(data, "%", ",")
+    lines = split_words(data, "%|^\\s*+#", ",", "\"'")
     _expect(lines, "TABLE")
     width = _count(lines, "ATTRIBUTES")
     check_limit("columns", width)
@@ -23,7 +23,8 @@ def read_rses(data: bytes, hints: Hints) -> RawTable:
     if len(columns[0].index) != declared:
         found = counted(len(columns[0].index), "row")
         raise InputError(f"the file declares OBJECTS {declared}, but has {found}")
-    return RawTable(attributes, columns, hints.marks(["MISSING", "NULL", "?"]), '"')
+    spelt = {t for column in columns for t in column.texts if t.upper() in ("MISSING", "NULL")}
+    return RawTable(attributes, columns, hints.marks(["?", *spelt]), "\"'")
 
 
 def _next(lines: Iterator[Line], expected: str) -> Line:

@@ -4,7 +4,6 @@ import io
 from typing import Any
 
 from rslogic.errors import InputError, OptionError, unknown
-from rslogic.files.limits import check_limit
 from rslogic.table.numerals import EXACT
 from rslogic.table.readers.layout import even_rows, find_layout, name_columns
 from rslogic.table.readers.matrices import unreadable
@@ -24,7 +23,9 @@ def read_sheet(data: bytes, hints: Hints) -> RawTable:
     rows = [[_text(cell, hints.decimal or ".") for cell in row] for row in grid]
     if not any(map(any, rows)):
         raise InputError(f"sheet {name!r} is empty; choose another with --sheet")
-    layout, lines = find_layout(enumerate(rows, 1), hints.header)
+    first = hints.header_row or 1
+    shown = (line for line in enumerate(rows, 1) if line[0] >= first and line[0] not in hints.skip)
+    layout, lines = find_layout(shown, hints, rows[first - 2] if 1 < first <= len(rows) else [])
     # A merged cell shows its value in all its rows, but the file holds it only in the first.
     for (top, left), (bottom, right) in merged:
         if layout.sample[0][0] <= top + 1 <= len(rows) and left < len(rows[top]):
@@ -37,50 +38,23 @@ def read_sheet(data: bytes, hints: Hints) -> RawTable:
 
 def _open(data: bytes, wanted: str | int | None) -> tuple[str, list[list[Any]], list[Any]]:
     """A sheet's name, its cells, and its merged ranges."""
-    from python_calamine import CalamineWorkbook
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    from rslogic.table.readers import extents
 
     with unreadable("xlsx, xls or ods"):
+        format = sheet_format(data)
+        surveyed = extents.survey_ods(data) if format == "ods" else None
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        name = _choose(book.sheet_names, 0 if wanted is None else wanted)
-        is_ods = sheet_format(data) == "ods"
-        sheet = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
-        check_limit("cells", (sheet.total_height + 1) * (sheet.total_width + 1))
-        merged = _ods_merges(data, name) if is_ods else sheet.merged_cell_ranges
+        if wanted is None:
+            plain = SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible
+            wanted = next((s.name for s in book.sheets_metadata if (s.typ, s.visible) == plain), 0)
+        name = _choose(book.sheet_names, wanted)
+        if format == "xlsx":
+            extents.check_xlsx(data, name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=not surveyed)
+        merged = surveyed[name].merged if surveyed else sheet.merged_cell_ranges
         return name, sheet.to_python(skip_empty_area=False), merged or []
-
-
-def _ods_merges(data: bytes, sheet: str) -> list[Any]:
-    """The merged ranges of a sheet in an ods file, which calamine does not give."""
-    from xml.parsers.expat import ParserCreate
-    from zipfile import ZipFile
-
-    with ZipFile(io.BytesIO(data)) as archive:
-        check_limit("bytes", archive.getinfo("content.xml").file_size)
-        content = archive.read("content.xml")
-    if b"-spanned" not in content:
-        return []
-    merged, current, row, next_row, column = [], None, 0, 0, 0
-
-    def start(tag: str, attributes: dict[str, str]) -> None:
-        nonlocal current, row, next_row, column
-
-        def number(of: str) -> int:
-            return int(attributes.get(f"table:number-{of}", 1))
-
-        if tag == "table:table":
-            current, next_row = attributes.get("table:name"), 0
-        elif tag == "table:table-row":
-            row, next_row, column = next_row, next_row + number("rows-repeated"), 0
-        elif tag in ("table:table-cell", "table:covered-table-cell") and current == sheet:
-            height, width = number("rows-spanned"), number("columns-spanned")
-            if height * width > 1:  # a repeated row repeats its merges
-                merged.append(((row, column), (next_row + height - 2, column + width - 1)))
-            column += number("columns-repeated")
-
-    parser = ParserCreate()
-    parser.StartElementHandler = start
-    parser.Parse(content, True)
-    return merged
 
 
 def _choose(names: list[str], wanted: str | int) -> str:

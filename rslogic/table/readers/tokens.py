@@ -31,12 +31,10 @@ def split_words(
     `touching` also ends the word before it.
     """
     quoted = "|".join(rf"{q}(?:[^{q}\\]|\\.)*+{q}" for q in quotes)
-    word = re.compile(rf'{quoted}|"|(?:{comment}).*|[^\s{separators}{touching}]+')
-    special, starts_comment = re.compile(f"[{quotes}{separators}]|{comment}"), re.compile(comment)
+    word = re.compile(rf'(?:{comment}).*|({quoted}|"|[^\s{separators}{touching}]+)')
+    special = re.compile(f"[{quotes}{separators}]|{comment}")
     for number, line in enumerate(lines_of(data), 1):
-        words = word.findall(line) if special.search(line) else line.split()
-        if words and starts_comment.match(words[-1]):
-            words.pop()
+        words = list(filter(None, word.findall(line))) if special.search(line) else line.split()
         if '"' in words:
             raise unclosed_quote(number)
         if words:
