@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rslogic.arrays import Codes, Ints, Words
-from rslogic.compiled import NONE, inline, kernel, plain
+from rslogic.arrays import Bools, Codes, Ints, Words
+from rslogic.compiled import NONE, inline, kernel, lowest, plain
 from rslogic.compiled import lanes as v
 from rslogic.compiled.lanes import LANES
 from rslogic.logic import sets
@@ -60,14 +60,15 @@ class Sliced(NamedTuple):
         """`codes` has a line for each column."""
         rows, depths = codes.shape[1], np.frexp(codes.max(axis=1, initial=0))[1]
         starts = Lists.of(depths, depths + 1).starts
-        lines = np.zeros((starts[-1] + 1, LANES * max(1, -(-rows // SPAN))), np.uint64)
+        everyone = line_of(np.ones(rows, np.bool_))
+        lines = np.zeros((starts[-1] + 1, everyone.shape[1]), np.uint64)
         used = lines[:, : sets.words_for(rows)]
         used[starts[:-1]] = sets.from_flags(codes < 0)
         for bit in range(depths.max(initial=0)):
             deep = depths > bit
             flags = (codes if deep.all() else codes[deep]) & 1 << bit != 0
             used[starts[:-1][deep] + 1 + bit] = sets.from_flags(flags)
-        used[-1:] = sets.from_flags(np.ones((1, rows), np.bool_))
+        lines[-1:] = everyone
         return cls(lines, starts)
 
     def meeting(self, spans: Spans, which: Ints | None = None) -> Words:
@@ -77,6 +78,21 @@ class Sliced(NamedTuple):
         _fill(self, spans, plain(which), lines)
         lines[-1] = self.lines[-1]
         return lines
+
+
+def line_of(flags: Bools) -> Words:
+    """The rows that are flagged, as one line of whole vectors."""
+    line = np.zeros((1, LANES * max(1, -(-len(flags) // SPAN))), np.uint64)
+    line[:, : sets.words_for(len(flags))] = sets.from_flags(flags[None])
+    return line
+
+
+@inline
+def first_row(rows: Any, w: int, scratch: Words) -> int:
+    """The first row in the vector at word w; -1 if it is empty."""
+    if not v.pack(scratch, 0, 0, rows, ~v.is_zero(rows)):
+        return -1
+    return int(64 * (w + lowest(v.as_word(~v.is_zero(rows)))) + lowest(scratch[0, 0]))
 
 
 def rows_matching(lines: Words, conditions: Lists, rule: int) -> Ints:

@@ -5,7 +5,9 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import rslogic as rs
+from rslogic.rules.greedy import goal, mlem2
 from tests import reference
+from tests.benchmarks.workloads import as_table, uniform
 from tests.public import needs_public_tables, read_public
 from tests.rules.helpers import as_reference, written
 from tests.strategies import build, parse, tables
@@ -30,13 +32,13 @@ def test_rules_cover_the_approximations(numeric, approximation, naive, missing):
         own = {x for x in everyone if naive.decisions[x] == label}
         lower = {x for x in everyone if decided[x] == {label}}
         upper = {x for x in everyone if label in decided[x]}
-        goal, allowed = (lower, own) if approximation == "lower" else (upper, upper)
+        aim, allowed = (lower, own) if approximation == "lower" else (upper, upper)
         ours = [rule for rule in rules if rule.decisions == {label}]
         covers = [set(rule.rows) for rule in ours]
-        assert goal <= set().union(*covers)
+        assert aim <= set().union(*covers)
         for at, (rule, rows) in enumerate(zip(ours, covers, strict=True)):
             assert rows <= allowed or (approximation == "upper" and missing in ONE_WAY)
-            assert (rows & goal).difference(*covers[:at], *covers[at + 1 :])
+            assert (rows & aim).difference(*covers[:at], *covers[at + 1 :])
             assert rule.confidence * len(rows) == len(rows & own) >= rule.support * len(everyone)
     if not numeric and approximation == "lower":
         for rule in as_reference(rules):
@@ -58,12 +60,12 @@ def lem2(naive, concept):
         return everyone.intersection(*map(blocks.get, pairs))
 
     found = []
-    while goal := concept.difference(*map(block, found)):
+    while aim := concept.difference(*map(block, found)):
         pairs = []
         while not block(pairs) <= concept:
-            relevant = sorted(t for t in blocks if blocks[t] & goal and t not in pairs)
-            pairs.append(min(relevant, key=lambda t: (-len(blocks[t] & goal), len(blocks[t]))))
-            goal &= blocks[pairs[-1]]
+            relevant = sorted(t for t in blocks if blocks[t] & aim and t not in pairs)
+            pairs.append(min(relevant, key=lambda t: (-len(blocks[t] & aim), len(blocks[t]))))
+            aim &= blocks[pairs[-1]]
         for pair in list(pairs):
             if block(set(pairs) - {pair}) <= concept:
                 pairs.remove(pair)
@@ -85,6 +87,25 @@ def test_on_nominal_data_it_is_lem2(naive):
     assert {
         rule[:2] for rule in as_reference(rs.find_rules(build(naive), method="mlem2"))
     } == wanted
+
+
+@pytest.mark.parametrize("approximation", ["lower", "upper"])
+def test_bitsets_and_lists_of_a_tall_table_give_the_same_rules(monkeypatch, approximation):
+    table = as_table(uniform(3000, 9, 4, missing=0.01))
+    rules = rs.find_rules(table, method="mlem2", approximation=approximation)
+    assert (rules.confidence == 1).all() == (approximation == "lower")
+    assert rules.uncovered <= len(table) * (approximation == "lower") // 10
+    monkeypatch.setattr(goal, "FEW_VALUES", 0)
+    monkeypatch.setattr(mlem2, "FIRST_TURN", 2)
+    assert rs.find_rules(table, method="mlem2", approximation=approximation) == rules
+
+
+def test_lost_values_starve_no_class(tmp_path):
+    text = "<a a d>\n[size tone sold]\nbig ? yes\n? dark yes\nsmall pale no\n"
+    (tmp_path / "t.lers").write_text(text)
+    rules = rs.find_rules(rs.read_table(tmp_path / "t.lers"), method="mlem2")
+    assert (rules.missing, rules.uncovered) == ("characteristic", 0)
+    assert written(rules) == {"sizebig>yes", "tonedark>yes", "sizesmall>no"}
 
 
 def test_an_empty_lower_approximation_stops_no_other_class():

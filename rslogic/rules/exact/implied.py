@@ -17,7 +17,7 @@ from rslogic.logic.lists import Lists
 from rslogic.rules.conditions import OPEN
 from rslogic.rules.induction import Induction
 from rslogic.rules.measuring import ByClass, word_between
-from rslogic.rules.meeting import Spans, between, meeting
+from rslogic.rules.meeting import Spans, between, first_row, meeting
 from rslogic.rules.packed import Packed
 
 _LOOSER = 0  # the concluded rows whose own cells give looser conditions, until they are refuted
@@ -105,11 +105,9 @@ def _refuting(grades: Grades, own: Codes, x: int, work: Words) -> int:
         foes = v.load(work, _FOES, w)
         if v.as_word(~v.is_zero(foes)) == NONE:
             continue
-        foes = foes & _compared(grades, own, x, True, w)
-        lanes = v.as_word(~v.is_zero(foes))
-        if lanes != NONE:
-            v.pack(work, _FOUND, 0, foes, ~v.is_zero(foes))
-            return int(64 * (w + lowest(lanes)) + lowest(work[_FOUND, 0]))
+        foe = first_row(foes & _compared(grades, own, x, True, w), w, work[_FOUND:])
+        if foe >= 0:
+            return foe
     return -1
 
 

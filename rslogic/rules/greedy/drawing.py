@@ -14,7 +14,7 @@ from rslogic.arrays import Ints, Word, Words
 from rslogic.compiled import NONE, ONE, inline, kernel, lowest, popcount
 from rslogic.logic import sets
 from rslogic.rules.conditions import OPEN, Range
-from rslogic.rules.greedy.growing import Index
+from rslogic.rules.greedy.choosing import Index
 from rslogic.rules.induction import Induction
 from rslogic.rules.vocabulary import Classes
 from rslogic.runtime.run import Run

@@ -1,180 +1,166 @@
 """Growing one MLEM2 rule: add the best condition until no forbidden row matches, then prune.
 
-A rule is a range of codes for each attribute. Rows are sorted by each attribute, so narrowing a
-range touches only the rows that it shuts out.
+Noisy tables need a rule for every few rows, so a rule must not cost a pass over the table's cells.
+The goal's counts last from rule to rule, and the other rows are tested 512 at a time.
 """
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from rslogic.arrays import Bools, Codes, Ints
-from rslogic.compiled import inline, kernel
-from rslogic.logic.lists import Lists
-from rslogic.rules.induction import Induction
-
-
-class Index(NamedTuple):
-    """Code c of attribute a is slot `zeros[a] + c`, and its wildcards are the slot before code 0.
-
-    Slot s has the rows `rows[starts[s]:starts[s + 1]]`.
-    """
-
-    slots: Codes
-    """A line a row."""
-    rows: Codes
-    starts: Ints
-    zeros: Ints
-    values: Ints
-    """How many codes each attribute has."""
-    ordered: Ints
-    """How many of them are numbers, which make intervals."""
-    nameable: Ints
-    """How many a condition may name: all but that of a lost cell."""
-
-    @classmethod
-    def of(cls, induction: Induction, ordered: Sequence[int]) -> "Index":
-        values = induction.codes.max(axis=1, initial=0).astype(np.int64) + 1
-        nameable = induction.offered.max(axis=1, initial=-1).astype(np.int64) + 1
-        zeros = np.cumsum(values + 1) - values
-        slots = (zeros[:, None] + np.maximum(induction.codes, -1)).astype(np.int32)
-        sizes = np.bincount(slots.ravel(), minlength=(values + 1).sum())
-        rows, starts = Lists.of(np.argsort(slots).ravel(), sizes)
-        numbers = np.minimum(np.array(ordered, np.int64), nameable)
-        return cls(slots.T.copy(), rows, starts, zeros, values, numbers, nameable)
+from rslogic.arrays import Ints, Words
+from rslogic.compiled import NONE, ONE, inline, kernel, lowest
+from rslogic.compiled import lanes as v
+from rslogic.compiled.lanes import LANES
+from rslogic.rules.greedy.choosing import Index, best_condition
+from rslogic.rules.greedy.goal import Goal, count_anew, leave, shut_out
+from rslogic.rules.meeting import Sliced, between, first_row
 
 
 class Draft(NamedTuple):
-    """The codes from `low[a]` up to `high[a]` meet the rule."""
+    """The codes from `low[a]` up to `high[a]` meet the rule. One draft serves rule after rule."""
 
     low: Ints
     high: Ints
-    misses: Codes
-    """How many of its conditions each row misses."""
-    goals: Ints
-    """How many of the goal's matching rows each slot has."""
     chosen: Ints
     """The attributes in the order of their choice."""
+    lines: Words
+    """The rows that meet each of their conditions."""
+    counts: Ints
+    """How many of the goal's matching rows each slot has."""
+    matching: Ints
 
-
-def grow(index: Index, goal: Bools, forbidden: Bools) -> Draft:
-    """A rule that matches a row of the goal and, if any such rule can, no forbidden row."""
-    attributes = len(index.values)
-    draft = Draft(
-        np.zeros(attributes, np.int64),
-        index.values.copy(),
-        np.zeros(len(goal), np.int32),
-        np.zeros(len(index.starts), np.int64),
-        np.empty(attributes, np.int64),
-    )
-    _grow(index, goal, forbidden, draft)
-    return draft
+    @classmethod
+    def of(cls, index: Index, table: Sliced) -> "Draft":
+        low, high, chosen = np.empty((3, len(index.values)), np.int64)
+        lines = np.empty((len(low) + 1, table.lines.shape[1]), np.uint64)
+        counts, matching = (np.empty(n, np.int64) for n in (len(index.starts), len(index.slots)))
+        return cls(low, high, chosen, lines, counts, matching)
 
 
 @kernel
-def _grow(index: Index, goal: Bools, forbidden: Bools, draft: Draft) -> None:
-    wanted = intruders = size = 0
-    for row in range(len(goal)):
-        intruders += forbidden[row]
-        if goal[row]:
-            wanted += 1
-            for slot in index.slots[row]:
-                draft.goals[slot] += 1
-    while intruders:
-        a, low, high = _best_condition(index, draft, wanted)
+def grow(
+    index: Index, table: Sliced, goal: Goal, forbidden: Words, draft: Draft, alive: Words
+) -> tuple[int, int]:
+    """Make a rule that matches a row of the goal and, if any such rule can, no forbidden row.
+
+    Its rows leave the goal. Return how many they are, and how many of the goal's are left.
+    """
+    wanted = _start(index, goal, draft, alive)
+    left, size, foe = wanted, 0, _next_foe(table, forbidden, draft, 0, 0)
+    while foe >= 0:
+        kept, _, a, low, high = best_condition(index, draft.low, draft.high, draft.counts, wanted)
         if a < 0:
             break
         if draft.high[a] - draft.low[a] == index.values[a]:
             draft.chosen[size] = a
             size += 1
+        # Count anew on the bitsets, or take off the rows that go: whichever is less work.
+        anew = 0 < goal.lines.size < LANES * (wanted - kept) * len(index.values)
         for start, end in ((draft.low[a], low), (high, draft.high[a])):
-            for at in _places(index, a, start, end):
-                row = index.rows[at]
-                draft.misses[row] += 1
-                if draft.misses[row] == 1:
-                    intruders -= forbidden[row]
-                    if goal[row]:
-                        wanted -= 1
-                        for slot in index.slots[row]:
-                            draft.goals[slot] -= 1
-        draft.low[a], draft.high[a] = low, high
-    for a in draft.chosen[:size]:
-        # Try the rule without the condition, and then without either end of an interval.
-        numbers, is_interval = index.ordered[a], draft.low[a] < index.ordered[a]
-        if not _widen(index, forbidden, draft, a, 0, index.values[a]) and is_interval:
-            _widen(index, forbidden, draft, a, 0, draft.high[a])
-            _widen(index, forbidden, draft, a, draft.low[a], numbers)
+            for slot in range(index.zeros[a] + start, index.zeros[a] + end):
+                if draft.counts[slot]:
+                    shut_out(goal, slot, alive, draft.counts, not anew)
+        if anew:
+            count_anew(goal.lines, alive, draft.counts)
+        draft.low[a], draft.high[a], wanted = low, high, kept
+        code = index.slots[foe, a] - index.zeros[a]
+        if code >= 0 and not low <= code < high:
+            foe = _next_foe(table, forbidden, draft, size, foe)
+    _prune(index, table, forbidden, draft, size)
+    matched = _list_matching(table, draft, size)
+    for row in draft.matching[:matched]:
+        left -= leave(goal, row)
+    return matched, left
 
 
 @inline
-def _places(index: Index, a: int, low: int, high: int) -> range:
-    """Where the rows with these codes stand in `index.rows`."""
-    return range(index.starts[index.zeros[a] + low], index.starts[index.zeros[a] + high])
-
-
-@inline
-def _best_condition(index: Index, draft: Draft, wanted: int) -> tuple[int, int, int]:
-    """That which keeps most of the goal; then that which the fewest rows meet; then the first.
-
-    Of the cuts of a number, only the two that lose the least of the goal can win.
-    """
-    best = (-1, 0, -1, 0, 0)
+def _start(index: Index, goal: Goal, draft: Draft, alive: Words) -> int:
+    """Begin with no condition, and return how many rows the goal has."""
     for a in range(len(index.values)):
-        low, high, numbers = draft.low[a], draft.high[a], index.ordered[a]
-        if high - low == 1:
+        draft.low[a], draft.high[a] = 0, index.values[a]
+    for slot in range(len(goal.counts)):
+        draft.counts[slot] = goal.counts[slot]
+    total = 0
+    for w in range(0, alive.shape[1], LANES):
+        rows = v.load(goal.left, 0, w)
+        v.pack(alive, 0, w, rows, v.first(LANES))
+        total += v.sum_of(v.popcounts(rows))
+    return total
+
+
+@inline
+def _meeting(table: Sliced, draft: Draft, a: int, w: int) -> Any:
+    wild = v.load(table.lines, table.starts[a], w)
+    return wild | between(table, a, draft.low[a], draft.high[a] - 1, w)
+
+
+@inline
+def _next_foe(table: Sliced, forbidden: Words, draft: Draft, size: int, last: int) -> int:
+    """The first forbidden row that matches, or -1. None does before the `last` one."""
+    for w in range(last // (64 * LANES) * LANES, forbidden.shape[1], LANES):
+        foes = v.load(forbidden, 0, w)
+        for a in draft.chosen[:size]:
+            if v.as_word(~v.is_zero(foes)) == NONE:
+                break
+            foes = foes & _meeting(table, draft, a, w)
+        row = first_row(foes, w, draft.lines[-1:])
+        if row >= 0:
+            return row
+    return -1
+
+
+@inline
+def _prune(index: Index, table: Sliced, forbidden: Words, draft: Draft, size: int) -> None:
+    """Try the rule without each condition, and then without either end of an interval."""
+    for at in range(size):
+        for w in range(0, forbidden.shape[1], LANES):
+            v.pack(draft.lines, at, w, _meeting(table, draft, draft.chosen[at], w), v.first(LANES))
+    for at in range(size):
+        a = draft.chosen[at]
+        numbers, is_interval = index.ordered[a], draft.low[a] < index.ordered[a]
+        for attempt in range(3 if is_interval else 1):
+            low, high = draft.low[a], draft.high[a]
+            draft.low[a] = low if attempt == 2 else 0
+            draft.high[a] = index.values[a] if attempt == 0 else high if attempt == 1 else numbers
+            if draft.low[a] == low and draft.high[a] == high:
+                continue
+            if not _widen(table, forbidden, draft, size, at):
+                draft.low[a], draft.high[a] = low, high
+            elif attempt == 0:
+                break
+
+
+@inline
+def _widen(table: Sliced, forbidden: Words, draft: Draft, size: int, at: int) -> bool:
+    """Give a condition's line the rows of its wider range, unless that lets in a forbidden one."""
+    a = draft.chosen[at]
+    for w in range(0, forbidden.shape[1], LANES):
+        foes = v.load(forbidden, 0, w) & ~v.load(draft.lines, at, w)
+        for other in range(size):
+            if other != at:
+                foes = foes & v.load(draft.lines, other, w)
+        if v.as_word(~v.is_zero(foes)) == NONE:
             continue
-        goals, wild = draft.goals[index.zeros[a] :], draft.goals[index.zeros[a] - 1]
-        wildcards, top, kept = len(_places(index, a, -1, 0)), min(high, numbers), wanted
-        for code in range(max(low, numbers), high):
-            kept -= goals[code]
-            if goals[code] and code < index.nameable[a]:
-                meeting = wildcards + len(_places(index, a, code, code + 1))
-                best = _better(best, (goals[code] + wild, meeting, a, code, code + 1))
-        if kept == wild:
-            continue
-        first, last = _next_goal(goals, low, 1), _next_goal(goals, top - 1, -1)
-        start, lost = first, 0
-        if first == low and high == top and first < last:
-            start, lost = _next_goal(goals, first + 1, 1), goals[first]
-        if start > low or high > top:
-            meeting = wildcards + len(_places(index, a, start, numbers))
-            best = _better(best, (kept - lost, meeting, a, start, top))
-        end, lost = last + 1, 0
-        if end == top and first < last:
-            end, lost = _next_goal(goals, last - 1, -1) + 1, goals[last]
-        if end < top:
-            best = _better(
-                best, (kept - lost, wildcards + len(_places(index, a, 0, end)), a, low, end)
-            )
-    return best[2], best[3], best[4]
-
-
-_Candidate = tuple[int, int, int, int, int]
-
-
-@inline
-def _better(best: _Candidate, rival: _Candidate) -> _Candidate:
-    return rival if rival[0] > best[0] or (rival[0] == best[0] and rival[1] < best[1]) else best
-
-
-@inline
-def _next_goal(goals: Ints, code: int, step: int) -> int:
-    while not goals[code]:
-        code += step
-    return code
-
-
-@inline
-def _widen(index: Index, forbidden: Bools, draft: Draft, a: int, low: int, high: int) -> bool:
-    """Widen an attribute's range, unless that lets in a forbidden row."""
-    gained = ((low, draft.low[a]), (draft.high[a], high))
-    for start, end in gained:
-        for at in _places(index, a, start, end):
-            if forbidden[index.rows[at]] and draft.misses[index.rows[at]] == 1:
-                return False
-    for start, end in gained:
-        for at in _places(index, a, start, end):
-            draft.misses[index.rows[at]] -= 1
-    draft.low[a], draft.high[a] = low, high
+        if v.as_word(~v.is_zero(foes & _meeting(table, draft, a, w))) != NONE:
+            return False
+    for w in range(0, forbidden.shape[1], LANES):
+        v.pack(draft.lines, at, w, _meeting(table, draft, a, w), v.first(LANES))
     return True
+
+
+@inline
+def _list_matching(table: Sliced, draft: Draft, size: int) -> int:
+    matched, found = 0, draft.lines[-1:]
+    for w in range(0, table.lines.shape[1], LANES):
+        rows = v.load(table.lines, len(table.lines) - 1, w)
+        for at in range(size):
+            rows = rows & v.load(draft.lines, at, w)
+        if v.as_word(~v.is_zero(rows)) != NONE:
+            v.pack(found, 0, 0, rows, v.first(LANES))
+            for lane in range(LANES):
+                word = found[0, lane]
+                while word != NONE:
+                    draft.matching[matched] = 64 * (w + lane) + lowest(word)
+                    matched, word = matched + 1, word & (word - ONE)
+    return matched
