@@ -5,7 +5,9 @@ A page's blocks run in order, in one namespace, in a scratch folder with a copy 
 - `python`: it must run.
 - `pycon`: a doctest.
 - `console`: each `$ rslogic ...` must succeed and, if output is shown, print that. A line of `...`
-  stands for any lines. A refusal is shown as its message, which starts with `rslogic:`.
+  stands for any lines. A refusal is shown as its message, which starts with `rslogic:`. Any
+  other exit code is said at the end of the command, as `# exits with 1`.
+- An indented line that starts with `rslogic` is such a command too.
 
 To leave a block out, put `<!-- not run: reason -->` on the line before it.
 """
@@ -32,6 +34,7 @@ PAGES = sorted(page for pattern in PATTERNS for page in ROOT.glob(pattern))
 
 FENCE = re.compile(r"^ *(`{3,})(\w*)[^\n]*\n(.*?)^ *\1 *$", re.MULTILINE | re.DOTALL)
 NOT_RUN = re.compile(r"<!-- not run: \S.* -->")
+INDENTED = re.compile(r"^    (rslogic (?:.*\\\n)*.*\n)", re.MULTILINE)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 LINK = re.compile(r"""\]\(<?([^)\s>]+)|^\[[^\]^]+\]: +(\S+)|(?:src|href)="([^"]+)""", re.MULTILINE)
 
@@ -45,10 +48,13 @@ class Block(NamedTuple):
 
 
 def blocks_to_run(text):
-    for fence in FENCE.finditer(text):
-        above = text[: fence.start()].splitlines()
-        if not (above and NOT_RUN.fullmatch(above[-1].strip())):
-            yield Block(fence[2], len(above) + 1, textwrap.dedent(fence[3]))
+    prose = FENCE.sub(lambda fence: re.sub(".", "-", fence[0]), text)
+    for found in sorted([*FENCE.finditer(text), *INDENTED.finditer(prose)], key=re.Match.start):
+        above = text[: found.start()].splitlines()
+        if found.re is INDENTED:
+            yield Block("console", len(above) + 1, f"$ {found[1]}")
+        elif not (above and NOT_RUN.fullmatch(above[-1].strip())):
+            yield Block(found[2], len(above) + 1, textwrap.dedent(found[3]))
 
 
 def shows(shown, printed):
@@ -80,10 +86,12 @@ def run_console(block, place, capsys):
         if line.split()[:1] != ["rslogic"]:
             continue
         code, printed, notes = run_line(line, capsys)
-        if shown.startswith("rslogic:"):
+        said = re.search(r"# exits with (\d+)$", line)
+        refused = shown.startswith("rslogic:")
+        expected = int(said[1]) if said else 2 if refused else 0
+        assert code == expected and "Traceback" not in notes, f"{place}: {line}: {code}\n{notes}"
+        if refused:
             printed = notes[notes.rfind("rslogic:") :]
-        else:
-            assert code in (0, 1, 3) and "Traceback" not in notes, f"{place}: {line}\n{notes}"
         assert not shown.strip() or shows(shown, printed), f"{place}: {line} prints\n{printed}"
 
 
@@ -152,6 +160,8 @@ def test_the_links_resolve(page):
         "```python\nassert 1 == 2\n```\n",
         "```pycon\n>>> 1 + 1\n3\n```\n",
         "```console\n$ rslogic core absent.csv\n```\n",
+        "```console\n$ rslogic verify examples/flu.csv --attributes cough\n```\n",
+        "```console\n$ rslogic core examples/flu.csv  # exits with 1\n```\n",
         "```console\n$ rslogic reducts examples/flu.csv\n...\nno such reduct\n...\n```\n",
         "```console\n$ rslogic reducts examples/flu.csv\npatient\n```\n",
         "```console\n$ rslogic core absent.csv\nrslogic: another message\n```\n",
@@ -161,6 +171,11 @@ def test_a_false_sample_fails_unless_left_out_with_a_reason(block, scratch, caps
     run_page("<!-- not run: it is false -->\n" + block, "page", capsys)
     with pytest.raises(AssertionError):
         run_page("<!-- not run -->\n" + block, "page", capsys)
+
+
+def test_an_indented_command_is_run(scratch, capsys):
+    with pytest.raises(AssertionError, match="absent"):
+        run_page("Try\n\n    rslogic core absent.csv\n", "page", capsys)
 
 
 def test_broken_links_are_found(tmp_path):
