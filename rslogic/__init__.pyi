@@ -41,7 +41,9 @@ from .logic.answers import Counts as Counts
 from .logic.answers import Implicants as Implicants
 from .logic.answers import Stream as Stream
 from .logic.cnf import Cnf as Cnf
+from .logic.counting.estimated import Estimate as Estimate
 from .logic.implicants import count_implicants as count_implicants
+from .logic.implicants import estimate_implicants as estimate_implicants
 from .logic.implicants import iter_implicants as iter_implicants
 from .logic.implicants import prime_implicants as prime_implicants
 from .logic.implicants import shortest_implicants as shortest_implicants
@@ -56,6 +58,7 @@ from .reducts.certificates import certify_complete as certify_complete
 from .reducts.certificates import certify_shortest as certify_shortest
 from .reducts.core import Core as Core
 from .reducts.find import count_reducts as count_reducts
+from .reducts.find import estimate_reducts as estimate_reducts
 from .reducts.find import find_core as find_core
 from .reducts.find import find_reducts as find_reducts
 from .reducts.find import iter_reducts as iter_reducts

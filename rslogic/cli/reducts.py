@@ -8,6 +8,7 @@ from rslogic.cli.options import File, Reading, Searching, Solving
 from rslogic.cli.output import Output
 from rslogic.cli.systems import read_table_or_system
 from rslogic.cli.terminal import note
+from rslogic.errors import OptionError
 from rslogic.output.phrases import listed
 
 
@@ -16,6 +17,9 @@ def reducts(
     /,
     *,
     count: bool = False,
+    estimate: bool = False,
+    seed: int = 0,
+    precision: float = 0.01,
     shortest: bool = False,
     costs: str | None = None,
     where: str | None = None,
@@ -29,15 +33,27 @@ def reducts(
 
     Args:
         count: Count them by size and by attribute, without listing them.
+        estimate: Estimate those counts, with 95% intervals, where counting would not end.
+        seed: Settles the estimate's random descents.
+        precision: End the estimate once its interval is within this share of the count.
         shortest: Only the shortest; with --limit 1, one of them.
         costs: Only the cheapest, by a JSON or CSV file of names and costs. Others cost 1.
         where: Only those that satisfy a formula, such as 'age & ~(biopsy | "x-ray")'.
         sorted: Sort even a list of millions, which is otherwise written as it is found.
     """
     output.check(file, costs, reading.discretize)
+    if estimate and (shortest or costs is not None or where is not None or keeping.has_loss):
+        raise OptionError(
+            "--estimate is of all exact reducts; omit --shortest, --costs, --where, --epsilon "
+            "and --loss"
+        )
     table = read_table_or_system(file, reading, keeping.semantics, searching)
-    question: dict[str, Any] = {**keeping.keywords(table), "where": where}
+    question: dict[str, Any] = keeping.keywords(table)
     with searching.options() as options:
+        if estimate:
+            question |= {"seed": seed, "precision": precision}
+            return output.show(rs.estimate_reducts(table, **question, **options))
+        question["where"] = where
         if shortest or costs is not None:
             prices = None if costs is None else _costs(costs, table.attributes)
             best = rs.shortest_reducts(table, costs=prices, **question, **options)

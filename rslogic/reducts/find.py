@@ -5,6 +5,7 @@ from typing import Any, Unpack
 from rslogic.criteria.criterion import Table, criterion_of
 from rslogic.criteria.losses import Epsilon
 from rslogic.logic.answers import Counts, Implicants, Stream
+from rslogic.logic.counting.estimated import Estimate
 from rslogic.reducts.core import Core
 from rslogic.reducts.reduction import Reduction
 from rslogic.runtime.run import Options, Run
@@ -60,6 +61,24 @@ def count_reducts(
     """How many reducts there are: in all, by size and by attribute, without listing them."""
     criterion = criterion_of(table, kind, missing, Run.searching(**options), epsilon, loss)
     return Reduction(criterion, where).count()
+
+
+def estimate_reducts(
+    table: Table,
+    *,
+    kind: str | None = None,
+    missing: str | None = None,
+    seed: int = 0,
+    precision: float = 0.01,
+    **options: Unpack[Options],
+) -> Estimate:
+    """About how many reducts there are, by size and by attribute too, with 95% intervals.
+
+    Random descents through the search give an unbiased estimate. They go on until the interval is
+    within `precision` of the count or the time-out comes; with none, for some seconds at most.
+    """
+    run = Run.searching("limit", "max_size", "engine", "executor", **options)
+    return Reduction(criterion_of(table, kind, missing, run)).estimate(seed, precision)
 
 
 def find_core(

@@ -13,6 +13,8 @@ from rslogic.logic import sets
 from rslogic.logic.answers import Counts, Implicants, Names, Stream
 from rslogic.logic.cnf import Cnf
 from rslogic.logic.counting import tally as counting
+from rslogic.logic.counting.estimate import estimate
+from rslogic.logic.counting.estimated import Estimate
 from rslogic.logic.dropping import indispensable
 from rslogic.logic.engines.registry import check_engine
 from rslogic.logic.problem import Problem
@@ -55,6 +57,19 @@ class Reduction:
             else:
                 tally = counting.tally_of(self._batches(), len(self.names), self.run)
         return Counts(tally, self.names, self.subject, self.run.status, facts())
+
+    def estimate(self, seed: int, precision: float) -> Estimate:
+        def problem() -> Problem:
+            if not self.criterion.monotone:
+                raise OptionError(
+                    f"{self.subject.noun}s of this table have no formula to descend into, so "
+                    "they cannot be estimated; count them, or choose another kind or semantics"
+                )
+            return self._problem()
+
+        facts = self.facts()
+        figures = estimate(problem, seed, precision, self.run)
+        return Estimate(figures, self.names, self.subject, self.run.status, facts())
 
     def shortest(self, costs: Mapping[str, Any] | None) -> Shortest:
         prices, facts = Costs(costs, self.names), self.facts()
