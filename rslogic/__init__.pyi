@@ -27,10 +27,10 @@ from .errors import OptionError as OptionError
 from .errors import OutOfTimeError as OutOfTimeError
 from .errors import RslogicError as RslogicError
 from .errors import TooLargeError as TooLargeError
-from .heuristics import Comparison as Comparison
+from .experiments.compare import compare_heuristics as compare_heuristics
+from .experiments.comparison import Comparison as Comparison
 from .heuristics import MassFunction as MassFunction
 from .heuristics import Selection as Selection
-from .heuristics import compare_heuristics as compare_heuristics
 from .heuristics import greedy_reduct as greedy_reduct
 from .heuristics import mass_functions as mass_functions
 from .learning.evaluation import Evaluation as Evaluation
@@ -72,8 +72,10 @@ from .report import make_report as make_report
 from .report import plot_frequency as plot_frequency
 from .report import plot_heuristics as plot_heuristics
 from .report import plot_measures as plot_measures
+from .report import plot_ranking as plot_ranking
 from .report import plot_sizes as plot_sizes
 from .report import plot_stand_ins as plot_stand_ins
+from .report import plot_subsets as plot_subsets
 from .rules import Explanation as Explanation
 from .rules import Predictions as Predictions
 from .rules import Rule as Rule

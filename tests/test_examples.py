@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+import rslogic as rs
 from tests.public import DATA, expected, needs_public_tables
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
@@ -34,6 +35,13 @@ def test_every_script_is_listed_and_tested():
     for script in EXAMPLES.glob("*.py"):
         assert f"({script.name})" in listing
         assert f'example("{script.name}"' in tests
+
+
+def test_a_method_of_ones_own(example):
+    assert example("mine.py") == []
+    reduce = runpy.run_path(str(EXAMPLES / "mine.py"))["reduce"]
+    table = rs.read_table(EXAMPLES / "flu.csv")
+    assert "patient" not in reduce(table) and rs.verify_reduct(table, reduce(table)).is_reduct
 
 
 def test_the_rule_note(example):

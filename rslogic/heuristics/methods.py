@@ -11,7 +11,14 @@ from rslogic.errors import OptionError, check_choice
 from rslogic.heuristics.evidence import by_evidence
 from rslogic.heuristics.fc_reduct import fc_reduct
 from rslogic.heuristics.loops import Move, Value, greedy
-from rslogic.heuristics.scores import ClauseScore, RowScore, Sum, same_decisions, same_distributions
+from rslogic.heuristics.scores import (
+    ClauseScore,
+    RowScore,
+    Sum,
+    conditional_entropy,
+    same_decisions,
+    same_distributions,
+)
 from rslogic.output.grids import Grid, shown
 from rslogic.output.outcome import Outcome, Subject
 from rslogic.relations.relation import relation_of
@@ -63,13 +70,19 @@ def _fc_reduct(exact: bool) -> Method:
     )
 
 
+_posbar = _by_rows("positive", lambda rows, _: measures.dependency(rows), "system")
+
 METHODS = {
     "fc-reduct": _fc_reduct(exact=False),
     "fc-exact": _fc_reduct(exact=True),
     "eiqbar": _by_rows("generalized", lambda rows, _: measures.extended_information(rows)),
     "relation": _by_rows("generalized", lambda rows, _: measures.relation_function(rows)),
     "mbar": _by_rows("metric", lambda rows, _: measures.metric(rows)),
-    "posbar": _by_rows("positive", lambda rows, _: measures.dependency(rows), "system"),
+    "posbar": _posbar,
+    "quickreduct": _posbar._replace(
+        moves=lambda table, aim, _: _posbar.moves(table, aim, False), usual_for=()
+    ),
+    "entropy": _by_rows("distribution", conditional_entropy)._replace(usual_for=()),
     "gdbar": _by_rows("generalized", same_decisions),
     "dfbar": _by_rows("distribution", same_distributions),
     "johnson": Method(None, _johnson, usual_for=("table", "system")),

@@ -2,6 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from math import log2
 
 import numpy as np
 
@@ -17,6 +20,8 @@ from rslogic.relations.relation import Relation, Separator, frozen
 Sum = Callable[[Seen, ClassCounts], Value]
 """From some rows, and their counts under all attributes."""
 
+_UNIT = 1 << 32
+
 
 def same_decisions(rows: Seen, full: ClassCounts) -> int:
     return int(np.count_nonzero(rows.counts.variety == full.variety))
@@ -24,6 +29,31 @@ def same_decisions(rows: Seen, full: ClassCounts) -> int:
 
 def same_distributions(rows: Seen, full: ClassCounts) -> int:
     return int(np.count_nonzero(full.same_shares(rows.counts)))
+
+
+def conditional_entropy(rows: Seen, full: ClassCounts) -> Fraction:
+    """The mean of log2(|S(x)| / |S(x) in the class of x|), in bits."""
+    logs = _logarithms(rows.n)
+
+    def total(counts: ClassCounts) -> int:
+        return int((logs[counts.sizes] - logs[counts.count_of(rows.decisions)]).sum())
+
+    found = total(rows.counts)
+    # Only a partition's entropy is sure to differ from the goal while the distributions do.
+    coincides = found == total(full) and not full.same_shares(rows.counts).all()
+    return Fraction(found + coincides, rows.n * _UNIT)
+
+
+@lru_cache(maxsize=1)
+def _logarithms(most: int) -> Ints:
+    """Whole numbers that add up exactly as logarithms do, so that equal entropies stay equal."""
+    logs = np.zeros(most + 1, np.int64)
+    for number in range(2, most + 1):
+        power = most + 1 if logs[number] else number  # only a prime has no factor's share yet
+        while power <= most:
+            logs[power::power] += round(log2(number) * _UNIT)
+            power *= number
+    return logs
 
 
 class RowScore:

@@ -5,8 +5,10 @@ from rslogic.report.plots import (
     plot_frequency,
     plot_heuristics,
     plot_measures,
+    plot_ranking,
     plot_sizes,
     plot_stand_ins,
+    plot_subsets,
 )
 
 __all__ = [
@@ -15,6 +17,8 @@ __all__ = [
     "plot_frequency",
     "plot_heuristics",
     "plot_measures",
+    "plot_ranking",
     "plot_sizes",
     "plot_stand_ins",
+    "plot_subsets",
 ]

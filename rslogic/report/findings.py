@@ -10,8 +10,10 @@ from typing import Unpack
 from rslogic.criteria.criterion import criterion_of
 from rslogic.description import Description, describe
 from rslogic.errors import OptionError, OutOfTimeError, TooLargeError, check_choice
-from rslogic.heuristics import Comparison, compare_heuristics, greedy_reduct
-from rslogic.heuristics.optima import Optimum
+from rslogic.experiments.compare import compare_heuristics
+from rslogic.experiments.comparison import Comparison
+from rslogic.experiments.optima import Optimum
+from rslogic.heuristics import greedy_reduct
 from rslogic.logic import sets
 from rslogic.logic.answers import Counts, Implicants, Names
 from rslogic.logic.stand_ins import StandIns, find_stand_ins

@@ -11,7 +11,7 @@ from pathlib import PurePath
 from typing import Any
 
 from rslogic.errors import import_extra
-from rslogic.heuristics.comparison import MAIN_MEASURES
+from rslogic.experiments.comparison import MAIN_MEASURES
 from rslogic.logic.answers import Counts
 from rslogic.output.escaping import visible
 from rslogic.output.grids import Grid, shown

@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from rslogic.errors import OptionError, check_choice, import_extra, whole_number
-from rslogic.heuristics.comparison import MAIN_MEASURES, Comparison
+from rslogic.experiments.comparison import MAIN_MEASURES, Comparison
 from rslogic.logic.answers import Counts, Implicants
 from rslogic.logic.stand_ins import NO_SHARES, StandIns, find_stand_ins
 from rslogic.measures import MEASURES, Measures
 from rslogic.output.escaping import visible
 from rslogic.output.outcome import Outcome
+from rslogic.selection.ranking import Ranking
+from rslogic.selection.subsets import Subsets
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -108,6 +110,46 @@ def plot_stand_ins(
     bar = ax.figure.colorbar(mesh, ax=ax, label="share of the row's reducts (%)", aspect=30)
     bar.ax.spines[:].set_visible(False)
     return _marked(ax, found)
+
+
+def plot_subsets(subsets: Subsets, *, ax: "Axes | None" = None) -> "Axes":
+    """The accuracy of each size's best set: on the rows that chose it, and on held-out rows."""
+    _expect(subsets, Subsets, "best_subsets(table)")
+    ax, rows, chosen = _axes(ax, 3.3), len(subsets.preparation.table), subsets.suggested
+    fitted = [100 - 100 * each.errors / rows for each in subsets]
+    ax.plot(fitted, "s--", color=BLUE, ms=4.5, label="rows that chose the set")
+    held_out, errors = np.array([(each.held_out, each.standard_error) for each in subsets]).T * 100
+    label = "held-out rows, with a standard error"
+    ax.errorbar(range(len(subsets)), held_out, errors, fmt="o-", color=NAVY, ms=4.5, label=label)
+    ring: dict[str, Any] = {"ms": 12, "mfc": "none", "mec": ORANGE, "mew": 2}
+    ax.plot(chosen.size, held_out[chosen.size], "o", label="suggested", **ring)
+    ax.set(xlabel="attributes in the set", ylabel="rows right (%)")
+    ax.locator_params("x", integer=True)
+    ax.grid(axis="y", color="#e3e6ea")
+    ax.legend(loc="lower right", frameon=False, fontsize="small")
+    return _marked(ax, subsets, "not every set is proven best")
+
+
+def plot_ranking(ranking: Ranking, *, most: int = 20, ax: "Axes | None" = None) -> "Axes":
+    """The importance of the `most` important attributes, and which are more than chance."""
+    _expect(ranking, Ranking, "rank_attributes(table)")
+    first, significant = ranking[: whole_number("most", most, 1)], set(ranking.significant)
+    ax = _axes(ax, 1.2 + 0.21 * max(len(first), 4))
+    for label, colour, wanted in [("more than chance", NAVY, True), ("may be chance", GREY, False)]:
+        bars = {
+            at: each.importance
+            for at, each in enumerate(first)
+            if (each.attribute in significant) == wanted
+        }
+        if bars:
+            ax.barh(list(bars), list(bars.values()), 0.72, color=colour, label=label)
+    _name_rows(ax, [each.attribute for each in first])
+    cut = f"; the first {len(first)} of {len(ranking):,}" * (len(first) < len(ranking))
+    ax.set_xlabel(f"importance (bits a row){cut}")
+    ax.set_xlim(left=0)
+    if first:
+        ax.legend(loc="lower right", frameon=False, fontsize="small")
+    return _marked(ax, ranking, "larger sets were not weighed")
 
 
 def plot_heuristics(comparison: Comparison, *, ax: "Axes | None" = None) -> "Axes":

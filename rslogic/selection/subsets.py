@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from math import comb, sqrt
-from typing import NamedTuple, Unpack
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
@@ -80,7 +80,7 @@ class Subsets(Records[Subset]):
         if self.merged:
             summary.append(f"many values, merged by their commonest class: {some(self.merged)}")
         facts = {"folds": self.folds, "seed": self.seed, "suggested": suggested.size}
-        more = self.preparation.facts | facts | {"merged": self.merged}
+        more: dict[str, Any] = self.preparation.facts | facts | {"merged": self.merged}
         return self.make_grid("subsets", Subset._fields, self.records, summary=summary, **more)
 
 

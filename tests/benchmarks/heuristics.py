@@ -5,12 +5,14 @@ from functools import partial
 from math import log
 
 import rslogic as rs
-from rslogic.heuristics.compare import FOR_TABLES
+from rslogic.heuristics import METHODS
 from tests.benchmarks import peers
 from tests.benchmarks.harness import Comparison, best_of
 from tests.public import DATA, read_public
 
 TARGET = 2
+
+FOR_TABLES = [name for name, each in METHODS.items() if "table" in each.usual_for]
 
 
 def speed():

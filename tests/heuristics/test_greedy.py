@@ -72,7 +72,7 @@ def test_wide_tables(method, width):
     found = rs.greedy_reduct(build(parse(xor)), method).attributes
     ends = attribute_name(width - 2), attribute_name(width - 1)
     assert found[-2:] == ends
-    assert len(found) == (width if method == "evidence" else 2)
+    assert len(found) == (width if method in ("evidence", "quickreduct") else 2)
 
 
 def test_zhangs_example():
@@ -106,7 +106,8 @@ def test_heuristics_miss_shorter_reducts(text, method, result, shorter):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_zero_gain_is_no_reason_to_stop(method):
-    assert chosen("000>0 001>1 010>1 011>0", method) == "bc"
+    spare = "a" * (method == "quickreduct")
+    assert chosen("000>0 001>1 010>1 011>0", method) == spare + "bc"
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -139,3 +140,23 @@ def test_refusals(text, method, options, message):
 def test_an_unfinished_set_is_never_given(method):
     with pytest.raises(rs.OutOfTimeError):
         chosen("00>0 11>1", method, timeout=0)
+
+
+@given(naive=tables())
+def test_quickreduct_is_posbar_without_the_last_pass(naive):
+    expected = reference.greedy(naive, "posbar", last_pass=False)
+    assert {rs.greedy_reduct(build(naive), "quickreduct").attributes} == named([expected])
+
+
+@given(naive=tables(max_rows=12))
+def test_entropy_is_the_reference_on_partitions_and_sufficient_with_gaps(naive):
+    table = build(naive)
+    found = rs.greedy_reduct(table, "entropy", missing="value")
+    assert {found.attributes} == named([reference.greedy(naive, "entropy", "value")])
+    found = rs.greedy_reduct(table, "entropy")
+    assert rs.verify_reduct(table, found.attributes, kind="distribution").sufficient
+
+
+def test_entropy_is_in_bits():
+    steps = rs.greedy_reduct(build(parse("00>0 01>1 10>1 11>0")), "entropy").steps
+    assert [each.score for each in steps] == [1, 0]

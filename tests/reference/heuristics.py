@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import partial
+from math import prod
 
 from tests.reference.logic import minimal_sets
 from tests.reference.measurement import measures
@@ -74,6 +75,9 @@ def _score(table: Table, method: str, missing: str, attributes: list[int]) -> Fr
     if method in _MEASURED:
         name, sign = _MEASURED[method]
         return sign * (measures(table, attributes, missing)[name] or 0)
+    if method == "entropy":  # 2 to the power of minus n times the conditional entropy
+        shares = distributions(table, attributes, missing)
+        return prod(shares[x][table.decisions[x]] for x in shares)
     view = _COMPARED[method]
     now, goal = view(table, attributes, missing), view(table, None, missing)
     return sum(now[x] == goal[x] for x in goal)

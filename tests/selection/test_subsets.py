@@ -6,6 +6,7 @@ import pytest
 
 import rslogic as rs
 from rslogic.estimators import ReductSelector
+from rslogic.report.plots import bare_axes
 from rslogic.selection.lookup import looked_up
 from tests.public import expected, read_public
 from tests.selection.planted import parity, table_of, with_columns, words
@@ -86,3 +87,12 @@ def test_the_selector_keeps_what_is_suggested():
     frame = table.to_frame()
     selector = ReductSelector("subsets", max_size=3).fit(frame.iloc[:, :-1], frame["class"])
     assert list(selector.transform(frame.iloc[:, :-1])) == ["x3", "x17"]
+
+
+def test_the_plots():
+    table = parity(0, width=20)
+    subsets = rs.best_subsets(table, 3)
+    curves = rs.plot_subsets(subsets, ax=bare_axes())
+    assert curves.lines[-1].get_xydata().tolist() == [[2, 100 * subsets[2].held_out]]
+    bars = rs.plot_ranking(rs.rank_attributes(table), most=2, ax=bare_axes())
+    assert {each.get_text() for each in bars.get_yticklabels()} == {"x3", "x17"}

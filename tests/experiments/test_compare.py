@@ -3,7 +3,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import rslogic as rs
-from rslogic.heuristics import compare
+from rslogic.experiments import contest
 from tests import reference
 from tests.strategies import attribute_name, build, named, parse, tables
 
@@ -59,7 +59,7 @@ def test_a_consistent_table_takes_one_search(monkeypatch):
         searched.append(options["kind"])
         return rs.shortest_reducts(table, **options)
 
-    monkeypatch.setattr(compare, "shortest_reducts", search)
+    monkeypatch.setattr(contest, "shortest_reducts", search)
     comparison = rs.compare_heuristics(build(MISLEADING))
     assert searched == ["positive"]
     assert {trial.shortest for trial in comparison} == {2}
@@ -78,7 +78,7 @@ def test_without_the_shortest_the_rest_is_still_told(monkeypatch):
     def search(table, **options):
         return rs.shortest_reducts(table, **options | {"timeout": 0})
 
-    monkeypatch.setattr(compare, "shortest_reducts", search)
+    monkeypatch.setattr(contest, "shortest_reducts", search)
     comparison = rs.compare_heuristics(build(MISLEADING), ["eiqbar", "evidence-full"])
     assert comparison.status == "timeout"
     assert {(trial.is_reduct, trial.shortest, trial.excess) for trial in comparison} == {
