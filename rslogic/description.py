@@ -170,7 +170,8 @@ def describe(
     classes, unions, inconsistent = list[ClassSummary](), list[ClassSummary](), list[int]()
     if table.target is not None:
         columns.append(_summary(table.target, "decision"))
-        check_decision(table, relation, "the regions of classes")
+        # A description is how one finds the right decision, so a doubt is only noted.
+        check_decision(replace(table, doubt=None), relation, "the regions of classes")
         with run.whole():
             run.stage = "finding tolerance classes"
             counts = class_counts(relation, None, run)

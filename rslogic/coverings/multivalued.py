@@ -45,6 +45,7 @@ def system_from_table(
     }
     if table.target is None:
         return CoveringSystem(coverings)
+    table.check_decision()
     if several := [v for v in table.target.values if isinstance(v, str) and separator in v]:
         raise InputError(
             f"the decision {table.decision!r} holds several values in {several[0]!r:.60}; give "

@@ -12,6 +12,7 @@ from rslogic.reducts.reduction import Reduction
 from rslogic.runtime.run import Effort, Run
 from rslogic.table import Cuts, DecisionTable, apply_cuts
 from rslogic.table.comparisons import Order
+from rslogic.table.interval import Cutting
 
 DISCRETIZERS = (*METHODS, "exact")
 
@@ -35,6 +36,8 @@ def discretize(
         return apply_cuts(table, method)
     check_choice("discretisation method", method, DISCRETIZERS)
     whole_number("bins", bins, 1)
+    if not Cutting(method, 0).is_blind:
+        table.check_decision()
     if attributes is None:
         attributes = cuttable(table)
     if method == "exact":

@@ -25,4 +25,5 @@ def stratified_folds(table: DecisionTable, folds: int, seed: int) -> Ints:
 def decision_of(table: DecisionTable) -> Column:
     if not isinstance(table, DecisionTable) or table.target is None:
         raise OptionError("learning needs a table that has a decision")
+    table.check_decision()
     return table.target

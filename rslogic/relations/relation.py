@@ -92,6 +92,11 @@ def relation_of(table: Table, missing: str = "tolerance") -> Relation:
         return table.relation()
     check_table(table)
     check_choice("missing-value semantics", missing, SEMANTICS)
+    if missing == "characteristic" and table.source and table.source.concept_cells:
+        raise OptionError(
+            "in LERS '-' is an attribute-concept value, which the semantics 'characteristic' "
+            "does not support; choose another with --missing, or take it as lost with --na=-"
+        )
     rows, columns = np.arange(len(table), dtype=np.int64), table.conditions
     if missing == "drop":
         complete = np.ones(len(table), np.bool_)
@@ -137,6 +142,8 @@ def check_decision(table: Table, relation: Relation, what: str) -> None:
     """Refuse `what`, in the plural, unless there is a decision that suits the attributes."""
     if relation.decisions is None:
         raise OptionError(f"{what} need a decision, and this table has none; name one")
+    if isinstance(table, DecisionTable):
+        table.check_decision()
     if not relation.graded and (ordered := ordered_attributes(table)):
         raise OptionError(
             f"{ordered[0]!r} is ordered, so {what} need an ordered decision; name the decision in "

@@ -40,10 +40,23 @@ class Scale:
             ) from None
         self.name = column.name
         self.points, ranks = np.unique(floats, return_inverse=True)
+        if not isinstance(values, Numbers) or values.array.dtype.kind != "f":
+            _check_room(column, floats)
         self.ranks: Codes = recode(column.codes, ranks)
 
     def cuts(self, gaps: Iterable[int]) -> tuple[float, ...]:
         return tuple(midpoint(*self.points[gap : gap + 2].tolist()) for gap in sorted(set(gaps)))
+
+
+def _check_room(column: Column, floats: NDArray[np.float64]) -> None:
+    """Cuts are floats, so one must fit between each two values that floats do not hold exactly."""
+    for at in np.flatnonzero(np.nextafter(floats[:-1], inf) >= floats[1:]).tolist():
+        low, high = column.values[at], column.values[at + 1]
+        if not low < float(high) <= high:
+            raise InputError(
+                f"column {column.name!r} holds {low} and {high}, which have too many digits for "
+                "a cut to part them; subtract a constant from the column, or --drop it"
+            )
 
 
 def scales(table: DecisionTable, names: Iterable[str]) -> list[Scale]:

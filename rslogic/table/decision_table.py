@@ -18,7 +18,7 @@ from rslogic.table.basis import basis_of
 from rslogic.table.column import Column
 from rslogic.table.comparisons import Comparison
 from rslogic.table.interval import Cuts, Cutting
-from rslogic.table.notes import notes_on
+from rslogic.table.notes import doubt_on, notes_on
 from rslogic.table.roles import (
     DECLARED,
     Decision,
@@ -52,6 +52,8 @@ class DecisionTable:
     """How the `cuts` were chosen, which a rule's p-value must allow for."""
     reading: Mapping[str, Any] = field(default_factory=dict, compare=False)
     """What was given or found about the meaning of cells; `reading_of` completes it."""
+    doubt: str | None = field(default=None, compare=False)
+    """Why a decision that nobody named is probably the wrong column."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "conditions", tuple(self.conditions))
@@ -88,6 +90,7 @@ class DecisionTable:
         return _assemble(
             lambda at: objects.column_from_cells(names[at], cells[at]),
             assign_roles(names, decision, drop),
+            decision is DECLARED,
             na,
             drop_undecided,
         )
@@ -107,6 +110,7 @@ class DecisionTable:
         table = _assemble(
             lambda at: objects.column_from_series(series[at]),
             assign_roles([str(each.name) for each in series], decision, drop),
+            decision is DECLARED,
             na,
             drop_undecided,
         )
@@ -200,7 +204,17 @@ class DecisionTable:
 
     def notes(self) -> list[str]:
         """What a user should know about the columns before trusting an answer."""
-        return notes_on(self.conditions, self.comparisons)
+        doubts = [str(self.doubt)] if self._in_doubt else []
+        return doubts + notes_on(self.conditions, self.comparisons)
+
+    def check_decision(self) -> None:
+        """Refuse to answer a question about a decision that is in doubt."""
+        if self._in_doubt:
+            raise OptionError(self.doubt)
+
+    @property
+    def _in_doubt(self) -> bool:
+        return bool(self.doubt and self.target is not None and self.target.numeric)
 
 
 def _series(pandas: Any, column: Column) -> Any:
@@ -214,6 +228,7 @@ def _series(pandas: Any, column: Column) -> Any:
 def _assemble(
     build: Callable[[int], Column],
     roles: tuple[list[int], int | None],
+    unnamed: bool,
     na: Iterable[Any],
     drop_undecided: bool,
 ) -> DecisionTable:
@@ -221,19 +236,27 @@ def _assemble(
     conditions = [objects.mark_missing(build(at), marks) for at in roles[0]]
     target = None if roles[1] is None else objects.mark_missing(build(roles[1]), marks)
     reading = {"na": ["", *map(str, marks)]} if marks else {}
-    return make_table(conditions, target, drop_undecided, reading=reading)
+    return make_table(conditions, target, drop_undecided, unnamed, reading=reading)
 
 
 def make_table(
-    conditions: Sequence[Column], target: Column | None, drop_undecided: bool, **about: Any
+    conditions: Sequence[Column],
+    target: Column | None,
+    drop_undecided: bool,
+    unnamed: bool = False,
+    **about: Any,
 ) -> DecisionTable:
-    """A user's table: within the limits, with a row at least."""
+    """A user's table: within the limits, with a row at least.
+
+    `unnamed` says that the decision was taken only for being the last column.
+    """
     if drop_undecided and target is not None and target.missing:
         decided = np.flatnonzero(target.codes >= 0)
         if not len(decided):
             raise InputError(f"no rows are left: the decision {target.name!r} is missing in all")
         conditions, target = [column.take(decided) for column in conditions], target.take(decided)
-    table = DecisionTable(tuple(conditions), target, **about)
+    doubt = doubt_on(target) if unnamed and target is not None else None
+    table = DecisionTable(tuple(conditions), target, doubt=doubt, **about)
     if not len(table):
         raise InputError("the table has no rows")
     check_shape(len(table), len(table.columns))

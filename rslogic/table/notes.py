@@ -9,6 +9,7 @@ from rslogic.table.numerals import parse_number, without_unit
 
 FEW = 8  # below this many values, a column's look says little
 FEWEST_IDS = 5  # unless it names or numbers the rows
+MOST_CLASSES = 30  # of numbers, in a decision that nobody named
 
 
 def notes_on(columns: Sequence[Column], declared: Container[str]) -> list[str]:
@@ -30,6 +31,17 @@ def notes_on(columns: Sequence[Column], declared: Container[str]) -> list[str]:
                 "its numbers; if that marks a missing cell, list it with --na"
             )
     return notes
+
+
+def doubt_on(last: Column) -> str | None:
+    """What speaks against the last column as the decision."""
+    if not last.numeric or len(last.values) <= MOST_CLASSES:
+        return None
+    return (
+        f"no decision is named, and the last column, {last.name!r}, holds {len(last.values):,} "
+        "different numbers, which look like measurements and not classes; name the decision with "
+        "--decision (decision= in Python), even if it is this column, or use --no-decision"
+    )
 
 
 def _is_nearly_unique(column: Column) -> bool:

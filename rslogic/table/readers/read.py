@@ -238,6 +238,7 @@ def _build(
         columns,
         target,
         drop_undecided,
+        decision is DECLARED and not raw.outputs,
         source=source,
         orders={a.name: declared_order(a, hints.case) for a in raw.attributes if a.values},
         reading=hints.reading() | marks | {"types": types},
