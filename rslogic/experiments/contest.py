@@ -19,7 +19,7 @@ from rslogic.learning.evaluation import evaluate
 from rslogic.learning.recipe import Binning, Recipe
 from rslogic.measures import measure
 from rslogic.reducts.shortest import shortest_reducts
-from rslogic.reducts.verdict import Verdict
+from rslogic.reducts.verdicts import Verdict
 from rslogic.reducts.verify import verify_reduct
 from rslogic.rules import RuleSet
 from rslogic.runtime.run import Effort, Run
