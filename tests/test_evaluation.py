@@ -94,6 +94,6 @@ def test_what_cannot_be_evaluated_is_named():
     with pytest.raises(rs.OptionError, match="has a decision"):
         evaluate(build(parse("0 1")), folds=2)
     with pytest.raises(rs.TooLargeError, match="1,001 values"):
-        evaluate(rs.DecisionTable.from_rows([[n] for n in range(1001)], "d"))
+        evaluate(rs.DecisionTable.from_rows([[n] for n in range(1001)], "d", "d"))
     with pytest.raises(rs.OutOfTimeError):
         evaluate(mixed(20), timeout=0)

@@ -11,7 +11,8 @@ TEXT = "kind,a,weight\n" + "".join(",".join(map(str, row)) + "\n" for row in ROW
 
 @pytest.mark.parametrize(
     "question",
-    [rs.find_reducts, rs.find_rules, rs.evaluate, rs.measure, rs.positive_region, lambda table: rs.greedy_reduct(table, "johnson"),
+    [rs.find_reducts, rs.find_rules, rs.evaluate, rs.measure, rs.positive_region,
+     lambda table: rs.greedy_reduct(table, "johnson"),
      lambda table: rs.discretize(table, "mdl")],
 )  # fmt: skip
 def test_measurements_are_no_decision_unless_named(question):
