@@ -33,10 +33,10 @@ from .heuristics import MassFunction as MassFunction
 from .heuristics import Selection as Selection
 from .heuristics import greedy_reduct as greedy_reduct
 from .heuristics import mass_functions as mass_functions
-from .learning.evaluation import Evaluation as Evaluation
 from .learning.evaluation import evaluate as evaluate
 from .learning.recipe import Recipe as Recipe
 from .learning.recipe import learn as learn
+from .learning.scores import Evaluation as Evaluation
 from .logic.answers import Counts as Counts
 from .logic.answers import Implicants as Implicants
 from .logic.answers import Stream as Stream

@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rslogic as rs
-from rslogic.learning.evaluation import evaluate, stratified_folds
+from rslogic.learning.evaluation import evaluate
+from rslogic.learning.folds import stratified_folds
 from rslogic.learning.recipe import Recipe, learn
 from tests.strategies import build, parse
 from tests.test_learning import mixed

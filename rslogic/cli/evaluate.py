@@ -1,17 +1,14 @@
 """`rslogic evaluate`."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
-from cyclopts import Parameter
-
-from rslogic.cli.options import File, Missing, Reading, Working
-from rslogic.cli.output import Output
-from rslogic.cli.rules import Method
+from rslogic.cli.options import File, Reading, Working
+from rslogic.cli.output import Destination, Output
+from rslogic.cli.rules import ClassWeights, Method, Semantics, class_weights
 from rslogic.cli.terminal import note
+from rslogic.errors import OptionError
 from rslogic.learning import evaluation
-from rslogic.learning.recipe import Recipe
-
-_MISSING = "What a missing cell means. Default: value; for credible, tolerance."
+from rslogic.learning.recipe import Recipe, learn
 
 
 def evaluate(
@@ -20,13 +17,18 @@ def evaluate(
     *,
     folds: int = 10,
     seed: int = 0,
-    method: Method = "sampled",
-    missing: Annotated[Missing | None, Parameter(help=_MISSING)] = None,
+    method: Method | None = None,
+    missing: Semantics = None,
     max_size: int | None = None,
     min_support: float = 0,
     min_confidence: float = 0,
     approximation: Literal["lower", "upper"] = "lower",
     limit: int | None = None,
+    max_rules: int | None = None,
+    cover: bool = False,
+    class_weight: ClassWeights = None,
+    by_rule: bool = False,
+    save: str | None = None,
     reading: Reading = Reading(),
     working: Working = Working(),
     output: Output = Output(),
@@ -35,15 +37,24 @@ def evaluate(
 
     Args:
         folds: How many stratified folds.
-        seed: Settles the folds and the sampled rules.
-        method: sampled draws minimal rules at random; the others are those of rslogic rules.
+        seed: Settles the folds, and what sampled and short draw.
+        method: As for rslogic rules. Default: probable if --min-confidence is below 1; else
+            sampled, or short for a declared table or with --max-rules.
         max_size: Only rules of at most this many conditions.
         min_support: Only rules that at least this share of all rows support, from 0 to 1.
         min_confidence: Only rules that are right on at least this share of their rows.
         approximation: What mlem2 covers: lower for certain rules, upper for possible ones.
         limit: The most rules of a fold; for sampled, the number of draws.
+        max_rules: The most rules of short, with the last one, which has no conditions.
+        cover: Keep only a small subset of the rules that matches the same rows.
+        by_rule: List each rule's confidence on held-out rows, in place of the confusion matrix.
+        save: Also learn from all rows with these options, and write that rules file.
     """
     output.check(file, reading.discretize)
+    model = Destination(output=save, study=output.study)
+    model.check(file, reading.discretize)
+    if model.path and output.path and model.path.resolve() == output.path.resolve():
+        raise OptionError("--save and -o name the same file; the figures would replace the rules")
     recipe = Recipe(
         method=method,
         missing=missing,
@@ -54,11 +65,18 @@ def evaluate(
         min_confidence=min_confidence,
         approximation=approximation,
         limit=limit,
+        max_rules=max_rules,
+        cover=cover,
+        class_weight=class_weights(class_weight),
         seed=seed,
     )
     table = reading.read_raw(file)
     for each in table.notes():
         note(f"note: {each}")
-    return output.show(
-        evaluation.evaluate(table, recipe, folds=folds, **working.effort()).to_grid()
-    )
+    result = evaluation.evaluate(table, recipe, folds=folds, by_rule=by_rule, **working.effort())
+    if result.rules is not None:
+        note(repr(result))
+    code = output.show(result if result.rules is None else result.rules)
+    if save is not None:
+        model.write(learn(table, recipe, **working.effort()).lines("json"))
+    return code

@@ -68,6 +68,8 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, TableEstimator):  # ty
     def transform(self, X: Any) -> Any:
         X, names = self._new_rows(X)
         X = subset(X, locate(self._names(), names, by_number=False))
+        if isinstance(X, DecisionTable):
+            return apply_cuts(X, self.cuts_)
         table = apply_cuts(DecisionTable(columns_of(X, self._names())), self.cuts_)
         columns = enumerate(table.conditions)
         return with_columns(X, {at: self._cells(c) for at, c in columns if c.name in self.cuts_})

@@ -30,6 +30,7 @@ class ReductSelector(SelectorMixin, TableEstimator):  # type: ignore[misc]
         costs: With `where`, for "shortest", as in `rslogic.shortest_reducts`.
         discretize: How numbers are binned for the search. "auto" gives `bins` of equal frequency
             (5, or 4 for "subsets"), and None compares the numbers themselves.
+        declare: The keywords of `rslogic.declare`.
 
     Attributes:
         reduct_: The names of the kept columns.
@@ -48,6 +49,7 @@ class ReductSelector(SelectorMixin, TableEstimator):  # type: ignore[misc]
         bins: int | None = None,
         max_size: int | None = None,
         random_state: int = 0,
+        declare: Mapping[str, Any] | None = None,
         timeout: float | None = None,
         n_jobs: int | None = None,
     ) -> None:
@@ -60,6 +62,7 @@ class ReductSelector(SelectorMixin, TableEstimator):  # type: ignore[misc]
         self.bins = bins
         self.max_size = max_size
         self.random_state = random_state
+        self.declare = declare
         self.timeout = timeout
         self.n_jobs = n_jobs
 

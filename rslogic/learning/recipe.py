@@ -2,16 +2,20 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
-from math import inf
-from typing import Unpack
+from dataclasses import dataclass, replace
+from typing import Any, Unpack
 
-from rslogic.cuts.methods import discretize
+from numpy.typing import ArrayLike
+
+from rslogic.arrays import Floats
+from rslogic.cuts.methods import cuttable, discretize
 from rslogic.errors import OptionError, check_choice, whole_number
 from rslogic.learning.folds import decision_of
 from rslogic.rules import METHODS, RuleSet, find_rules
+from rslogic.rules.methods import method_for, own_options
+from rslogic.rules.weighting import ClassWeight, row_weights
 from rslogic.runtime.run import Effort, Run
-from rslogic.table import DecisionTable
+from rslogic.table import DecisionTable, apply_cuts
 
 Binning = str | Mapping[str, Iterable[float]] | None
 
@@ -20,18 +24,19 @@ EXACT_LIMIT = 50_000  # rules
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
-    """How to learn a classifier.
+    """How to learn a classifier. What is not named here is as for `find_rules`.
 
     Attributes:
-        method: "sampled", or a method of `find_rules`.
-        missing: Left out: "value", which predicts best; for "credible", "tolerance".
+        method: Left out: "probable" if `min_confidence` allows exceptions; else "sampled", or
+            "short" for a declared table or with `max_rules`.
         discretize: A method or the cuts, as for `discretize`, or None. "auto" leaves the numbers
-            to "sampled" and "mlem2", and cuts them into `bins` for the exact methods.
+            to the methods that cut them themselves, and makes `bins` for the others.
         limit: The most rules; for "sampled", the number of draws. Left out, it is still bounded.
+        cover: Whether to keep only `RuleSet.cover()`.
         seed: One seed gives one classifier, on any number of threads.
     """
 
-    method: str = "sampled"
+    method: str | None = None
     missing: str | None = None
     discretize: Binning = "auto"
     bins: int = 5
@@ -40,53 +45,80 @@ class Recipe:
     min_confidence: float = 0
     approximation: str = "lower"
     limit: int | None = None
+    max_rules: int | None = None
+    cover: bool = False
+    class_weight: ClassWeight = None
     seed: int = 0
 
     def __post_init__(self) -> None:
-        check_choice("method", self.method, METHODS)
+        if self.method is not None:
+            check_choice("method", self.method, METHODS)
         whole_number("max_size", self.max_size, 0)
-        whole_number("limit", self.limit, 1, 10**7 if self.method == "sampled" else inf)
+        whole_number("limit", self.limit, 1)
         if whole_number("seed", self.seed, 0) is None:
             raise OptionError("seed must be a whole number, not None")
-        if self.method == "sampled" and self.approximation != "lower":
-            raise OptionError("approximation is for the method 'mlem2'")
 
-    @property
-    def semantics(self) -> str:
-        usual = "tolerance" if self.method == "credible" else "value"
-        return usual if self.missing is None else self.missing
+    def settled(self, table: DecisionTable) -> "Recipe":
+        """With the defaults that it has for a table, and no `discretize` that would do nothing."""
+        usual = "short" if table.comparisons or self.max_rules is not None else "sampled"
+        method = method_for(self.method, self.min_confidence, usual)
+        missing = METHODS[method].missing if self.missing is None else self.missing
+        is_idle = METHODS[method].leaves_uncut(self.discretize)
+        is_idle |= self.discretize == "auto" and not cuttable(table)
+        binning = None if is_idle else self.discretize
+        return replace(self, method=method, missing=missing, discretize=binning)
 
-    def learn(self, table: DecisionTable, run: Run) -> RuleSet:
-        """For use within `run.whole()`."""
-        method = METHODS[self.method]
-        if self.discretize is not None and not (self.discretize == "auto" and method.cuts_numbers):
+    def weighted(
+        self, table: DecisionTable, sample_weight: ArrayLike | None
+    ) -> tuple[DecisionTable, Floats | None]:
+        """The table with the cuts that are given, which may bin its decision; and its weights."""
+        decision_of(table)
+        if isinstance(self.discretize, Mapping):
+            table = apply_cuts(table, self.discretize)
+        return table, row_weights(decision_of(table), sample_weight, self.class_weight)
+
+    def learn(self, table: DecisionTable, run: Run, weights: Floats | None = None) -> RuleSet:
+        """For use within `run.whole()`, on what `weighted` gives."""
+        recipe: Any = self.settled(table)
+        method, own = METHODS[recipe.method], ("approximation", "max_rules")
+        options = own_options(recipe.method, {name: getattr(self, name) for name in own})
+        shared = ("method", "missing", "max_size", "min_support", "min_confidence", "limit")
+        options |= {name: getattr(recipe, name) for name in (*shared, *method.options)}
+        if weights is not None and weights.any():
+            table, weights = table.take(weights > 0), weights[weights > 0]
+        if recipe.discretize is not None:
             with _nested(run) as effort:
                 table = discretize(
-                    table, self.discretize, bins=self.bins, missing=self.semantics, **effort
+                    table, recipe.discretize, bins=self.bins, missing=recipe.missing, **effort
                 )
         run.stage = "finding rules"
-        shared = ("method", "max_size", "min_support", "min_confidence", "approximation")
-        options = {name: getattr(self, name) for name in (*shared, *method.options)}
         with _nested(run) as effort:
             if method.exact:
                 options["limit"] = self.limit or EXACT_LIMIT
             else:
-                options["limit"], effort["jobs"] = self.limit, run.jobs
-            rules = find_rules(table, missing=self.semantics, **options, **effort)
-        return rules.without_table(shuffling=False)
+                effort["jobs"] = run.jobs
+            rules = find_rules(table, sample_weight=weights, **options, **effort)
+        return rules.cover() if self.cover else rules
 
 
-def learn(table: DecisionTable, recipe: Recipe | None = None, **effort: Unpack[Effort]) -> RuleSet:
+def learn(
+    table: DecisionTable,
+    recipe: Recipe | None = None,
+    *,
+    sample_weight: ArrayLike | None = None,
+    **effort: Unpack[Effort],
+) -> RuleSet:
     """Rules for `predict`, without the table. Running out of time raises `OutOfTimeError`."""
-    decision_of(table)
-    run = Run(**effort)
+    recipe, run = recipe or Recipe(), Run(**effort)
+    table, weights = recipe.weighted(table, sample_weight)
     with run.whole():
-        return (recipe or Recipe()).learn(table, run)
+        return recipe.learn(table, run, weights).without_table(shuffling=False)
 
 
 @contextmanager
 def _nested(run: Run) -> Iterator[Effort]:
     """The keywords for a call that is to stop when `run` does; one thread keeps it repeatable."""
+    run.check()
     try:
         yield Effort(timeout=run.clock, jobs=1)
     finally:

@@ -1,6 +1,6 @@
 """A condition is a range of a column's codes. Here it gets its codes and its value."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import MAX_PREC, Context, Decimal
 from fractions import Fraction
 from functools import partial
@@ -42,6 +42,15 @@ Ranges = Sequence[Range] | Ints
 
 def as_array(ranges: Ranges) -> Ints:
     return np.asarray(ranges, np.int64).reshape(-1, 3)
+
+
+def joined(ranges: Iterable[Sequence[int]]) -> tuple[Range, ...]:
+    """One range for each attribute, of the codes that all of its ranges have."""
+    ends: dict[int, tuple[int, int]] = {}
+    for attribute, first, last in ranges:
+        low, high = ends.get(attribute, (OPEN, OPEN))
+        ends[attribute] = max(low, first), (max if OPEN in (high, last) else min)(high, last)
+    return tuple(Range(attribute, *each) for attribute, each in sorted(ends.items()))
 
 
 def own_ranges(table: DecisionTable, attributes: Ints, codes: Ints, upward: bool = True) -> Ints:

@@ -5,7 +5,9 @@ from decimal import Decimal
 from numbers import Real
 from typing import Any, Unpack
 
-from rslogic.errors import OptionError, check_choice, unknown
+from numpy.typing import ArrayLike
+
+from rslogic.errors import OptionError, check_choice
 from rslogic.logic.engines.registry import check_engine
 from rslogic.logic.where.parsing import as_text, read_constraint
 from rslogic.relations.classes import is_equivalence
@@ -15,9 +17,10 @@ from rslogic.rules.methods import METHODS, OWN_OPTIONS, method_for, own_options
 from rslogic.rules.probable.shuffles import Shuffling
 from rslogic.rules.rule_set import RuleSet
 from rslogic.rules.statistics import Chance
+from rslogic.rules.vocabulary import class_code
+from rslogic.rules.weighting import ClassWeight, reweighted, row_weights
 from rslogic.runtime.run import Options, Run
-from rslogic.table import Column, DecisionTable, match_codes
-from rslogic.table.objects import column_from_cells
+from rslogic.table import DecisionTable
 
 
 class RuleOptions(Options, total=False):
@@ -25,6 +28,7 @@ class RuleOptions(Options, total=False):
 
     approximation: str
     seed: int
+    max_rules: int | None
 
 
 def find_rules(
@@ -36,6 +40,8 @@ def find_rules(
     min_confidence: float = 0,
     target: Any = None,
     where: Any = None,
+    class_weight: ClassWeight = None,
+    sample_weight: ArrayLike | None = None,
     **options: Unpack[RuleOptions],
 ) -> RuleSet:
     """The table's rules, strongest first.
@@ -49,8 +55,11 @@ def find_rules(
             "probable" takes 0.9.
         target: Only the rules for this class.
         where: Only the rules whose attributes satisfy a formula, such as "age & ~biopsy".
+        class_weight: "balanced", or a weight by class. With `sample_weight`, one for each row, it
+            weighs the errors of "short" rules, and the votes of the others.
         approximation: What "mlem2" covers: "lower" for certain rules, "upper" for possible ones.
-        seed: Settles what "sampled" draws.
+        seed: Settles what "sampled" and "short" draw.
+        max_rules: The most rules of "short", with the last one, which has no conditions.
 
     A search that a `limit` or `timeout` cuts short has drawn on all classes, and on short rules
     first. With a limit it runs on one thread unless `jobs` is given, and so is repeatable.
@@ -61,7 +70,12 @@ def find_rules(
         common["jobs"] = 1
     run = Run.searching(**common)
     induction = pose(table, method, missing, run, min_support, min_confidence, target, where)
+    weights = row_weights(table.columns[-1], sample_weight, class_weight)
+    if weights is not None:
+        induction = replace(induction, weights=weights[induction.relation.rows])
     rules = METHODS[induction.method].find(induction, **own_options(induction.method, given))
+    if weights is not None and rules.decided is None:
+        rules = reweighted(rules, table, weights)
     return replace(rules, chance=_with_shuffles(induction))
 
 
@@ -97,7 +111,7 @@ def pose(
             f"the method {name!r} compares values by equality, and {column!r} is declared as "
             f"{comparison}; choose another method, such as 'generalized'"
         )
-    label = None if target is None else _class_of(table.columns[-1], target)
+    label = None if target is None else class_code(table.columns[-1], target)
     asked = {"target": None if target is None else str(target), "where": as_text(where)}
     induction = Induction(
         table,
@@ -117,17 +131,6 @@ def pose(
             if is_equivalence(relation, None, run):
                 return replace(induction, method="minimal")
     return induction
-
-
-def _class_of(decision: Column, target: Any) -> int:
-    """The code of a class, given as a value or as it prints."""
-    classes = decision.values
-    code = int(match_codes(column_from_cells(decision.name, [target]), classes)[0])
-    if 0 <= code < len(classes):
-        return code
-    if str(target) not in (texts := list(map(str, classes))):
-        raise unknown("class", target, texts)
-    return texts.index(str(target))
 
 
 def _share(name: str, value: object) -> float:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rslogic.arrays import Codes, Ints, Words
+from rslogic.arrays import Codes, Floats, Ints, Words
 from rslogic.logic.lists import Lists
 from rslogic.logic.where.tree import FALSE, TRUE, Formula
 from rslogic.relations.relation import SEMANTICS, Relation, frozen, relation_of
@@ -51,6 +51,8 @@ class Induction:
     """What the set of a rule's attributes must satisfy."""
     asked: Mapping[str, object] = field(default_factory=dict)
     """Those two as the user gave them, for the heading."""
+    weights: Floats | None = None
+    """Of the rows, if they do not count alike."""
 
     def on(self, table: DecisionTable) -> "Induction":
         """The same question about another table."""

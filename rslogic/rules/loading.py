@@ -24,6 +24,7 @@ from rslogic.table.interval import WHOLE
 
 _FILTERS = {
     "max_size",
+    "max_rules",
     "min_support",
     "min_confidence",
     "target",

@@ -14,6 +14,7 @@ from rslogic.rules.greedy.sampling import sampled_rules
 from rslogic.rules.induction import Induction
 from rslogic.rules.probable.search import probable_rules
 from rslogic.rules.rule_set import RuleSet
+from rslogic.rules.short.find import short_rules
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,10 @@ class Method:
     seeds: Callable[[Induction], Seeds] | None = None
     """The rows whose formulas give its rules, if it works that way."""
 
+    def leaves_uncut(self, discretize: object) -> bool:
+        """Whether to hand it the numbers as they are. "auto" lets a method cut them if it can."""
+        return discretize is None or (discretize == "auto" and self.cuts_numbers)
+
 
 def _from_formulas(source: Callable[[Induction], Seeds], declared: bool = True) -> Method:
     return Method(partial(exact_rules, source), exact=True, declared=declared, seeds=source)
@@ -48,6 +53,9 @@ METHODS: dict[str, Method] = {
     "probable": Method(probable_rules, "lost", exact=True, declared=True, confidence=0.9),
     "mlem2": Method(mlem2_rules, "characteristic", {"approximation": "lower"}, cuts_numbers=True),
     "sampled": Method(sampled_rules, "value", {"seed": 0}, cuts_numbers=True),
+    "short": Method(
+        short_rules, "value", {"seed": 0, "max_rules": None}, cuts_numbers=True, declared=True
+    ),
 }
 
 OWN_OPTIONS = {name: usual for each in METHODS.values() for name, usual in each.options.items()}

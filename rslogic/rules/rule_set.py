@@ -280,7 +280,16 @@ class RuleSet(Listing[Rule]):
         rows = chain.from_iterable(zip(*columns, strict=True) for columns in chunks)
         numbered = ((at, *row) for at, row in enumerate(rows, 1))
         columns = ["rule", *_COLUMNS[for_people]]
+        if for_people and self.decided is not None:
+            columns.insert(3, "decides")
+            numbered = ((*row[:3], self._decides(row[0] - 1), *row[3:]) for row in numbered)
         return Grid(columns, numbered, [repr(self)], status=self.status, count=len(self))
+
+    def _decides(self, at: int) -> str:
+        """Of the rows that reach a rule of a list and match it, how many have its class."""
+        rows = np.asarray(self.decided)[at]
+        label = self.vocabulary.conclusions[self.packed.conclusions[at]][0]
+        return f"{rows[label]:.0f}/{rows.sum():.0f}"
 
     def to_frame(self) -> Any:
         """A pandas frame: a rule's two sides as text, and its numbers. `attrs` has the status."""

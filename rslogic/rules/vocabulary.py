@@ -8,11 +8,13 @@ from typing import Any
 import numpy as np
 
 from rslogic.arrays import Codes, Ints
+from rslogic.errors import unknown
 from rslogic.rules.conditions import OPEN, Condition, stretch
 from rslogic.rules.values import conclusion_text, condition_text
-from rslogic.table import Column, Cuts, DecisionTable
+from rslogic.table import Column, Cuts, DecisionTable, match_codes
 from rslogic.table.column import sort_values
 from rslogic.table.comparisons import Order
+from rslogic.table.objects import column_from_cells
 from rslogic.table.readers.raw import MISSING_MARKS
 
 Classes = tuple[int, ...]
@@ -79,6 +81,17 @@ class Vocabulary:
         """How many rows have a decision of each conclusion."""
         sizes = self.class_sizes
         return np.array([sum(sizes[c] for c in each) for each in self.conclusions], np.int64)
+
+
+def class_code(decision: Column, target: Any) -> int:
+    """The code of a class, given as a value or as it prints."""
+    classes = decision.values
+    code = int(match_codes(column_from_cells(decision.name, [target]), classes)[0])
+    if 0 <= code < len(classes):
+        return code
+    if str(target) not in (texts := list(map(str, classes))):
+        raise unknown("class", target, texts)
+    return texts.index(str(target))
 
 
 def _has_labels(column: Column) -> bool:

@@ -21,17 +21,19 @@ def test_text_has_accuracy_matches_and_confusion(command, tmp_path):
     code, out, _ = command("evaluate", tmp_path / "t.csv", "--folds", 6, "--method", "minimal")
     assert code == 0
     assert out.splitlines() == [
-        "accuracy 0.8333 of minimal rules (missing: value), in 6 folds with seed 0",
-        "standard deviation over the folds 0.4082; largest class 0.5000; 3 rules a fold",
+        "accuracy 0.8333 of minimal rules (missing: tolerance), in 6 folds with seed 0",
+        "standard deviation over the folds 0.4082; largest class 0.5000; 3 rules a fold, with 3 "
+        "conditions",
+        "balanced accuracy 0.6667; kappa 0.7000; AUC 0.8333",
         "matched by one rule   83.33% of rows:  83.33% right,   0.00% wrong",
         "matched by several     0.00% of rows:   0.00% right,   0.00% wrong",
         "by none, but in part   0.00% of rows:   0.00% right,   0.00% wrong",
         "by none at all        16.67% of rows:   0.00% right,  16.67% wrong",
         "",
-        "actual / predicted  m  n  y",
-        "m                   0  1  0",
-        "n                   0  3  0",
-        "y                   0  0  2",
+        "actual / predicted  m  n  y  recall  precision     AUC",
+        "m                   0  1  0  0.0000          -  0.5000",
+        "n                   0  3  0  1.0000     0.7500  1.0000",
+        "y                   0  0  2  1.0000     1.0000  1.0000",
     ]
 
 

@@ -35,7 +35,10 @@ def texts(model):
 
 
 @estimator_checks.parametrize_with_checks(
-    [RuleClassifier(), Discretizer(), Discretizer("width"), ReductSelector()]
+    [RuleClassifier(), Discretizer(), Discretizer("width"), ReductSelector()],
+    expected_failed_checks=lambda _: {
+        "check_sample_weight_equivalence_on_dense_data": "repeating rows changes the draws"
+    },
 )
 def test_scikit_learns_checks(estimator, check):
     check(estimator)

@@ -5,6 +5,7 @@ chance, until it has a prime implicant.
 """
 
 from collections import Counter
+from collections.abc import Iterator
 from math import sqrt
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ import numpy as np
 from rslogic.arrays import Ints, Word, Words
 from rslogic.compiled import NONE, ONE, inline, kernel, lowest, popcount
 from rslogic.logic import sets
-from rslogic.rules.conditions import OPEN, Range
+from rslogic.rules.conditions import OPEN, Range, joined
 from rslogic.rules.greedy.choosing import Index
 from rslogic.rules.induction import Induction
 from rslogic.rules.vocabulary import Classes
@@ -85,19 +86,16 @@ def draw_rules(space: Space, seeds: Ints, random: np.random.Generator, run: Run)
         for some in each(draw, zip(pieces, states, strict=True), run):
             records.update(some)
     for (*lines, label), times in records.items():
-        drawn[_joined(space.ranges[lines].tolist(), index.ordered), (label,)] += times
+        drawn[joined(_opened(space.ranges[lines].tolist(), index.ordered)), (label,)] += times
     return drawn
 
 
-def _joined(ranges: list[list[int]], bins: Ints) -> tuple[Range, ...]:
-    """One range for each attribute. The outermost bins reach to infinity."""
-    joined: dict[int, Range] = {}
+def _opened(ranges: list[list[int]], bins: Ints) -> Iterator[Range]:
+    """The outermost bins reach to infinity."""
     for a, first, last in ranges:
         if OPEN in (first, last):
-            _, low, high = joined.get(a, (a, OPEN, OPEN))
-            first, last = max(low, first) or OPEN, max(high, OPEN if last + 1 == bins[a] else last)
-        joined[a] = Range(a, first, last)
-    return tuple(sorted(joined.values()))
+            first, last = first or OPEN, OPEN if last + 1 == bins[a] else last
+        yield Range(a, first, last)
 
 
 @kernel
@@ -145,7 +143,7 @@ def _told_apart(space: Space, x: int, w: int, rows: Word) -> Word:
 def _separating(index: Index, x: int, y: int, state: Words) -> int:
     """A random condition of the clause sep(x, y), which is not empty: x meets it, y does not."""
     while True:
-        a = _below(len(index.zeros), state)
+        a = below(len(index.zeros), state)
         zero, bins = index.zeros[a], index.ordered[a]
         own, other = index.slots[x, a] - zero, index.slots[y, a] - zero
         if 0 <= own < index.nameable[a] and 0 <= other != own:
@@ -153,10 +151,10 @@ def _separating(index: Index, x: int, y: int, state: Words) -> int:
     if own >= bins:
         return int(2 * (zero + own))
     if other >= bins:  # a gap, which any interval shuts out
-        other = -1 if _below(2, state) else bins
+        other = -1 if below(2, state) else bins
     if other < own:
-        return int(2 * (zero + own - _below(own - other, state)))
-    return int(2 * (zero + own + _below(other - own, state)) + 1)
+        return int(2 * (zero + own - below(own - other, state)))
+    return int(2 * (zero + own + below(other - own, state)) + 1)
 
 
 @inline
@@ -189,17 +187,17 @@ def _common(these: Words, those: Words) -> int:
 
 @inline
 def _any_row(rows: Words, state: Words) -> int:
-    w = _below(len(rows), state)
+    w = below(len(rows), state)
     while rows[w] == NONE:
         w = w + 1 if w + 1 < len(rows) else 0
     word = rows[w]
-    for _ in range(_below(popcount(word), state)):
+    for _ in range(below(popcount(word), state)):
         word &= word - ONE
     return int(64 * w + lowest(word))
 
 
 @inline
-def _below(end: int, state: Words) -> int:
+def below(end: int, state: Words) -> int:
     """A random number below `end`, from the high half of Knuth's linear congruential generator."""
     state[0] = state[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
     return int(np.int64((state[0] >> np.uint64(32)) * np.uint64(end) >> np.uint64(32)))

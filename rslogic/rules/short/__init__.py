@@ -1,0 +1,1 @@
+"""A handful of rules that predict: a list in which the first match decides."""

@@ -1,0 +1,107 @@
+"""`short`: set a price on conditions, gather a pool of rules, and choose from it exactly."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from rslogic.arrays import Ints
+from rslogic.cuts.methods import discretize
+from rslogic.errors import OptionError, TooLargeError, whole_number
+from rslogic.rules.conditions import joined
+from rslogic.rules.induction import Induction
+from rslogic.rules.rule_set import RuleSet
+from rslogic.rules.short.choosing import Choice, pooled
+from rslogic.rules.short.improving import Search, Terms
+from rslogic.rules.short.offering import offered_ranges
+from rslogic.rules.short.pricing import cheapest_first, held_out_prices, lower_price
+from rslogic.rules.short.rows import ROW, Candidate, Rows
+
+MOST_RULES = 100
+MOST_SIZE = 8  # conditions of a rule
+MOST_CLASSES = 1000
+MOST_ROWS = 20_000  # to set the price and gather the pool on; the choice counts them all
+BINS = 32
+STARTS = 8  # of searches for the pool
+
+
+def short_rules(induction: Induction, seed: int, max_rules: int | None) -> RuleSet:
+    """A list in which the first match decides, and whose last rule matches every row."""
+    _check(induction)
+    run, random = induction.run, np.random.default_rng(whole_number("seed", seed, 0))
+    terms = Terms(
+        0,
+        whole_number("max_rules", max_rules, 1, MOST_RULES) or MOST_RULES,
+        MOST_SIZE if run.max_size is None else min(run.max_size, MOST_SIZE),
+        induction.blank.graded,
+    )
+    weights = np.ones(len(induction.labels)) if induction.weights is None else induction.weights
+    if not weights.any():
+        raise OptionError("no row of any weight is left; choose another meaning for missing cells")
+    order = random.permutation(np.flatnonzero(weights))
+    weights, some = weights / weights[order].mean(), order[:MOST_ROWS]
+    ranges, searches = np.zeros((0, 3), np.int64), list[Search]()
+    with run.partial():
+        run.stage = "cutting numbers"
+        induction = induction.on(discretize(induction.table, "auto", bins=BINS))
+        ranges = offered_ranges(induction)
+        rows = Rows.of(induction, ranges, some, weights)
+        run.stage = "pricing conditions"
+        prices = held_out_prices(rows, ranges, terms, random, run)
+        run.stage = "gathering rules"
+        searches = Search.several(STARTS, rows, ranges, terms, random)
+        for price in prices:
+            terms = terms._replace(price=price * len(order) // len(some))
+            lower_price(searches, price, run)
+    largest = int(np.bincount(induction.labels, weights).argmax())
+    ranges, lists = _compacted(ranges, cheapest_first(searches) or [[(largest, ())]])
+    rows = Rows.of(induction, ranges, order, weights)
+    choice = Choice(rows, terms, pooled(lists, terms.graded), lists[0])
+    if run.status == "complete":
+        with run.partial():
+            run.stage = "choosing rules"
+            choice.search(run)
+    return _rule_set(induction, ranges, choice, max_rules)
+
+
+def _check(induction: Induction) -> None:
+    filters = {*induction.only, *(() if induction.run.limit is None else ["limit"])} - {"max_size"}
+    if filters:
+        name = min(filters)
+        raise OptionError(
+            f"{name} (--{name.replace('_', '-')}) has no meaning for the method 'short', whose "
+            "rules work together; bound them with max_rules or max_size"
+        )
+    if (classes := len(induction.blank.classes)) > MOST_CLASSES:
+        raise TooLargeError(
+            f"the decision {induction.table.decision!r} has {classes:,} values, and short rules "
+            f"take up to {MOST_CLASSES:,} classes; name another with --decision, or cut it"
+        )
+
+
+def _compacted(ranges: Ints, lists: list[list[Candidate]]) -> tuple[Ints, list[list[Candidate]]]:
+    """Only the ranges that the lists use, and the lists in terms of those."""
+    used = sorted({each for rules in lists for _, own in rules for each in own})
+    number = {each: at for at, each in enumerate(used)}.__getitem__
+    return ranges[used], [[(c, tuple(map(number, own))) for c, own in rules] for rules in lists]
+
+
+def _rule_set(induction: Induction, ranges: Ints, choice: Choice, most: int | None) -> RuleSet:
+    rows, classes, graded = choice.rows, len(induction.blank.classes), choice.terms.graded
+    rules = [
+        (
+            joined(ranges[list(own)].tolist()),
+            tuple(range(label, classes)) if graded and own else (label,),
+        )
+        for label, own in choice.best
+    ]
+    found = induction.measured(rules, sort=False)
+    return replace(
+        found,
+        only={**found.only, **({} if most is None else {"max_rules": int(most)})},
+        decided=rows.by_class(rows.decided(choice.best), classes),
+        choice={
+            "pool": len(choice.pool),
+            "proven": choice.proven,
+            "price": choice.terms.price / ROW,
+        },
+    )

@@ -1,0 +1,58 @@
+"""The price of a condition, by cross-validation within the training rows."""
+
+from collections.abc import Sequence
+from functools import partial
+from math import sqrt
+
+import numpy as np
+
+from rslogic.arrays import Ints
+from rslogic.rules.short.improving import Search, Terms
+from rslogic.rules.short.rows import ROW, Candidate, Rows, size_of
+from rslogic.runtime.run import Run
+from rslogic.runtime.tasks import each
+
+FOLDS = 5
+STARTS = 2  # of searches in a fold
+_PATIENCE = 3  # prices
+_LONG = 16  # conditions
+TOLL = 0.15  # rows for each condition: of lists that predict alike, the shorter wins
+
+
+def ladder(rows: int) -> list[int]:
+    """Falling prices, at which lists go from a rule or two to as many as anyone would read."""
+    prices = (0.7 * sqrt(2) ** step for step in range(24, -2, -1))
+    return [int(ROW * each) for each in prices if rows / 4000 <= each <= max(4, sqrt(rows) / 2)]
+
+
+def lower_price(searches: Sequence[Search], price: int, run: Run) -> None:
+    list(each(partial(Search.improve, price=price), searches, run))
+
+
+def cheapest_first(searches: Sequence[Search]) -> list[list[Candidate]]:
+    return [search.best for search in sorted(searches, key=lambda search: search.cost)]
+
+
+def held_out_prices(
+    rows: Rows, ranges: Ints, terms: Terms, random: np.random.Generator, run: Run
+) -> list[int]:
+    """The ladder, down to the price whose lists err least on rows that they have not seen."""
+    places = rows.places  # class by class, so that dealing them out in turn stratifies
+    prices, dealt = ladder(len(places)), np.arange(len(places)) % FOLDS
+    if len(places) < 4 * FOLDS:  # so few say nothing of the price; let a rule pay with two rows
+        return [each for each in prices if each >= 0.6 * ROW]
+    held_out = [rows.only(places[dealt == fold]) for fold in range(FOLDS)]
+    training = [rows.only(places[dealt != fold]) for fold in range(FOLDS)]
+    folds = [Search.several(STARTS, some, ranges, terms, random) for some in training]
+    toll = ROW * (TOLL + len(places) / 10_000)
+    scores: list[float] = []
+    for price in prices:
+        lower_price([search for fold in folds for search in fold], price, run)
+        lists = [cheapest_first(fold)[0] for fold in folds]
+        size = sum(map(size_of, lists)) / FOLDS
+        scores.append(sum(map(Rows.errors, held_out, lists)) + toll * size)
+        if size > _LONG and min(scores) < min(scores[-_PATIENCE:]):
+            break
+    # One score is mostly noise, so each leans on its neighbours.
+    smooth = np.convolve(np.pad(scores, 1, "edge"), [1, 2, 1], "valid")
+    return prices[: int(smooth.argmin()) + 1]
