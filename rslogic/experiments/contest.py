@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from numba.core import event
 
+from rslogic.arrays import Floats
 from rslogic.criteria.criterion import Table, criterion_of
 from rslogic.cuts.methods import discretize
 from rslogic.errors import OutOfTimeError
@@ -44,8 +45,8 @@ class _Selecting(Recipe):
 
     choose: Callable[[DecisionTable, Effort], Names]
 
-    def learn(self, table: DecisionTable, run: Run) -> RuleSet:
-        return super().learn(table.select(self.choose(table, run.share())), run)
+    def learn(self, table: DecisionTable, run: Run, weights: Floats | None = None) -> RuleSet:
+        return super().learn(table.select(self.choose(table, run.share())), run, weights)
 
 
 class Contest:

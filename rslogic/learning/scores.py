@@ -1,7 +1,7 @@
 """What cross-validation found, and the figures that follow from it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from statistics import fmean, stdev
 from typing import Any, NamedTuple
@@ -136,7 +136,7 @@ class Evaluation(Result):
         recipe, usual = self.recipe, Recipe(discretize=None)
         chosen = {
             name: "as given" if isinstance(value, Mapping) else value
-            for name, value in vars(recipe).items()
+            for name, value in ((each.name, getattr(recipe, each.name)) for each in fields(Recipe))
             if value != getattr(usual, name) and name not in ("method", "missing", "seed")
         }
         return Subject("rule", recipe.method, recipe.missing, chosen, self.basis)
