@@ -60,27 +60,28 @@ class Chance:
         return replace(self, source=self.shuffles if shuffling else NO_SHUFFLES)
 
     def p_values(self, words: Vocabulary, rules: Packed) -> Floats:
-        scores = self._scores(words, rules)
+        tails = log_tails(words, rules)
+        scores = tails + self.costs(words, rules)
         bounds: Floats = np.exp(scores.clip(_LEAST_SCORE, 0))
         is_comparable = (rules.hits.sizes == 1) | words.graded
-        is_comparable &= (rules.right / rules.matched >= self.confidence) & (scores < inf)
+        is_comparable &= (rules.right / rules.matched >= self.confidence) & (tails < 0)
         if not (is_comparable & (bounds > 1 / (SHUFFLES + 1))).any():
             return bounds
         is_comparable &= rules.conditions.sizes <= self.shuffles.size
-        as_good = np.searchsorted(self.shuffles.scores, scores + _TIE)
-        return np.where(is_comparable, np.minimum(bounds, (as_good + 1) / (SHUFFLES + 1)), bounds)
-
-    def _scores(self, words: Vocabulary, rules: Packed) -> Floats:
-        (members, starts), used = compacted(rules.conditions, len(words.conditions))
-        costs = [self._cost(*words.conditions[at]) for at in used.tolist()]
-        sizes, rows = rules.conditions.sizes, sum(words.class_sizes)
-        scores = size_costs(len(self.choices))[sizes] + conclusion_costs(words)[rules.hits.sizes]
-        counts = np.stack([words.concluded[rules.conclusions], rules.having, rules.backed], 1)
-        _add_scores(members, starts, np.array(costs, np.float64), rows, counts, scores)
-        scores[(sizes == 0) | (counts[:, 0] == rows) | (rules.backed == 0)] = (
-            inf  # they say nothing
+        shares = (np.searchsorted(self.shuffles.scores, scores + _TIE) + 1) / (SHUFFLES + 1)
+        # To allow for the search never makes a rule look better than it does on its own.
+        return np.where(
+            is_comparable, shares.clip(np.exp(tails.clip(_LEAST_SCORE)), bounds), bounds
         )
-        return scores
+
+    def costs(self, words: Vocabulary, rules: Packed) -> Floats:
+        """For each rule, the log of the number of rules like it."""
+        (members, starts), used = compacted(rules.conditions, len(words.conditions))
+        each = np.array([self._cost(*words.conditions[at]) for at in used.tolist()])
+        sizes = rules.conditions.sizes
+        costs = size_costs(len(self.choices))[sizes] + conclusion_costs(words)[rules.hits.sizes]
+        costs[sizes > 0] += np.add.reduceat(each[members], starts[:-1][sizes > 0])
+        return costs
 
     def _cost(self, at: int, value: object) -> float:
         is_closed = isinstance(value, Interval) and -inf < value.low and value.high < inf
@@ -125,18 +126,22 @@ def _wilson(hits: Ints, rows: Ints | Codes) -> Floats:
     return np.where(hits > 0, (hits + _Z**2 / 2 - spread) / (rows + _Z**2), 0.0)
 
 
+def log_tails(words: Vocabulary, rules: Packed) -> Floats:
+    """The log of Fisher's p-value for each rule, on the rows that have its values."""
+    counts = np.stack([words.concluded[rules.conclusions], rules.having, rules.backed], axis=1)
+    tails = np.empty(rules.number)
+    _fill_tails(sum(words.class_sizes), counts, tails)
+    return tails
+
+
 @kernel
-def _add_scores(
-    members: Codes, starts: Ints, costs: Floats, rows: int, counts: Ints, scores: Floats
-) -> None:
+def _fill_tails(rows: int, counts: Ints, tails: Floats) -> None:
     last, tail = (-1, -1, -1), 0.0
-    for rule in range(len(scores)):
+    for rule in range(len(tails)):
         own = counts[rule, 0], counts[rule, 1], counts[rule, 2]
         if own != last:  # neighbours mostly share them
             last, tail = own, log_tail(rows, own[0], own[1], own[2])
-        scores[rule] += tail
-        for member in members[starts[rule] : starts[rule + 1]]:
-            scores[rule] += costs[member]
+        tails[rule] = tail
 
 
 @inline

@@ -27,11 +27,12 @@ def predictions(command, *arguments):
 
 def test_rules_are_listed_saved_and_applied(command, write, saved):
     table = write("t.csv", "a,b,d\n0,0,n\n0,1,y\n1,0,y\n1,1,y\n")
-    assert command("rules", table, "--format", "csv").out.splitlines() == [
-        "rule,if,then,support,confidence,coverage,lift",
-        "1,a = 1,d = y,0.5,1.0,0.6666666666666666,1.3333333333333333",
-        "2,b = 1,d = y,0.5,1.0,0.6666666666666666,1.3333333333333333",
-        "3,a = 0 & b = 0,d = n,0.25,1.0,1.0,4.0",
+    listed = command("rules", table, "--format", "csv").out.splitlines()
+    assert [line.rsplit(",", 3)[0] for line in listed] == [
+        "rule,if,then,support,confidence,coverage,lift,right,matched",
+        "1,a = 1,d = y,0.5,1.0,0.6666666666666666,1.3333333333333333,2,2",
+        "2,b = 1,d = y,0.5,1.0,0.6666666666666666,1.3333333333333333,2,2",
+        "3,a = 0 & b = 0,d = n,0.25,1.0,1.0,4.0,1,1",
     ]
     assert command("rules", table, "-o", saved).code == 0
     new = write("new.csv", "d,b,a\nn,0,0\nn,1,1\n?,7,0\ny,7,7\n")

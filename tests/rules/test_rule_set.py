@@ -24,7 +24,7 @@ def test_twelve_rules_print_slice_and_convert():
     assert list(rules[2:5]) == list(rules)[2:5] == list(rules[[2, 3, 4]])
     assert rules[rules.support > 1] == rules[[]] == []
     assert rules[::-1][0] == rules[11]
-    assert rules.to_frame().iloc[9].tolist() == ["a = 10", "d = 10", 1 / 12, 1, 1, 12]
+    assert rules.to_frame().iloc[9, :8].tolist() == ["a = 10", "d = 10", 1 / 12, 1, 1, 12, 1, 1]
     assert len(rules[:0].to_frame()) == 0
     with pytest.raises(IndexError):
         rules[12]

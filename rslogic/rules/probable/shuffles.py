@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rslogic.arrays import Codes, Floats, Words
+from rslogic.arrays import Codes, Floats, Ints, Words
 from rslogic.compiled import NONE, inline, kernel, popcount
 from rslogic.logic import sets
 from rslogic.logic.lists import Lists
@@ -79,11 +79,8 @@ def _shuffled(induction: Induction, max_size: int | None) -> Shuffles:
     work = SHUFFLES * len(aims) * (_WORK_A_ROW * rows + sum(choices) * sets.words_for(rows))
     if not columns or work > MOST_WORK:
         return NO_SHUFFLES
-    # Neither the order of the rows nor their own decisions may favour a shuffle, or a seed.
-    order = np.lexsort([induction.labels, *induction.codes])
-    labels, conditions = induction.labels[order], Conditions(induction, order)
-    generator = np.random.default_rng(zlib.crc32(labels.astype("<i4").data))
-    labelings = generator.permuted(np.tile(labels, (SHUFFLES, 1)), axis=1)
+    order, labelings = deal(induction)
+    conditions = Conditions(induction, order)
     costs = np.array([*map(condition_cost, choices, joins)])[conditions.ranges[:, 0]]
     searches = []
     for aim in aims:
@@ -94,6 +91,17 @@ def _shuffled(induction: Induction, max_size: int | None) -> Shuffles:
         searches.append((goal, _Trials(marks, concluded, having, costs[numbers], rows, floors)))
     by_size = size_costs(len(columns)) + conclusion_costs(induction.blank)[1]
     return _by_size(searches, by_size[: None if max_size is None else max_size + 1], work)
+
+
+def deal(induction: Induction) -> tuple[Ints, Codes]:
+    """An order of the rows that does not depend on the table's, and their classes in each shuffle.
+
+    The decisions give the seed: with a fixed one, all questions to a table would share one error.
+    """
+    order = np.lexsort([induction.labels, *induction.codes])
+    labels = induction.labels[order]
+    generator = np.random.default_rng(zlib.crc32(labels.astype("<i4").data))
+    return order, generator.permuted(np.tile(labels, (SHUFFLES, 1)), axis=1)
 
 
 def _by_size(searches: list[tuple[Goal, _Trials]], by_size: Floats, work: int) -> Shuffles:
