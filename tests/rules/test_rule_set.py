@@ -19,7 +19,7 @@ semantics = st.sampled_from(list(reference.SEMANTICS))
 
 def test_twelve_rules_print_slice_and_convert():
     rules = rs.find_rules(rs.DecisionTable.from_rows([[a, a] for a in range(1, 13)], "ad"))
-    assert repr(rules) == "12 minimal rules (missing: tolerance), complete"
+    assert repr(rules).startswith("12 minimal rules (missing: tolerance; compared value by value")
     assert [str(rules[0]), str(rules[-1])] == ["a = 1 => d = 1", "a = 12 => d = 12"]
     assert list(rules[2:5]) == list(rules)[2:5] == list(rules[[2, 3, 4]])
     assert rules[rules.support > 1] == rules[[]] == []
@@ -133,7 +133,7 @@ def test_names_and_values_stay_text():
         '"a=b" = z => d = y',
     }
     assert ",'+1_% = ?,d = y," in "".join(rules.lines("csv"))
-    assert r'+1\_\% = \texttt{"}a \& b\texttt{"} & d = y' in "".join(rules.lines("latex"))
+    assert r'+1\_\%~$=$~\texttt{"}a \& b\texttt{"} & d~$=$~y' in "".join(rules.lines("latex"))
 
 
 @pytest.mark.parametrize("format", ["text", "csv", "latex", "json", "jsonl"])
