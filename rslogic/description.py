@@ -90,7 +90,7 @@ class Description(Result):
         attributes = counted(sum(each.role == "attribute" for each in self.columns), "attribute")
         classes = f"{len(self.classes):,} decision class{'es' * (len(self.classes) != 1)}"
         size = f"{counted(self.rows, 'row')}, {attributes}, "
-        summary = [size + (classes if self.classes else "no decision")]
+        summary = [size + (classes if self.classes else "no decision") + self.subject.caveats]
         if self.source is not None:
             summary.append(f"read as {self.source.summary()}")
         if self.rows_used < self.rows:
@@ -102,7 +102,8 @@ class Description(Result):
         if self.inconsistent:
             numbers = listed([row + 1 for row in self.inconsistent], 20)
             verdict = f"{counted(len(self.inconsistent), 'inconsistent row')}: {numbers}"
-        quality = f"quality of approximation {shown(self.dependency)}{self.subject.choices}"
+        choices = self.subject.choices if self.part else f" (missing: {self.missing})"
+        quality = f"quality of approximation {shown(self.dependency)}{choices}"
         wanted = {"classes": self.classes, "unions": self.unions}
         shown_rows = wanted.get(self.part or "", self.classes + self.unions)
         rows = [(str(each.decision), *each[1:]) for each in shown_rows]

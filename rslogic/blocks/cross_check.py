@@ -29,6 +29,10 @@ class CrossCheck(Outcome):
         self.agreed = not any(self.only.values()) if self.complete else None
 
     def __repr__(self) -> str:
+        return f"{self.blocks!r}\n{self.finding}"
+
+    @property
+    def finding(self) -> str:
         if not self.blocks.complete:
             return "no cross-check is made of a partial list"
         if not self.complete:

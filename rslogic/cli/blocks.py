@@ -30,6 +30,6 @@ def blocks(
             return output.show(rs.find_blocks(table, missing=missing, **options))
         checked = rs.cross_check_blocks(table, missing=missing, **options)
     code = output.show(checked)
-    for line in repr(checked).splitlines():
+    for line in checked.finding.splitlines():
         note(line)
     return DIFFERENT if checked.agreed is False else code

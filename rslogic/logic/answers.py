@@ -19,7 +19,7 @@ from rslogic.runtime.run import Run
 Names = tuple[str, ...]
 
 
-class Implicants(writing.Family, Listing[Names]):
+class Implicants(writing.PackedSets, Listing[Names]):
     """Tuples of names, by size and then in column order. They stay packed until looked at."""
 
     def __init__(
@@ -94,7 +94,7 @@ class Implicants(writing.Family, Listing[Names]):
         return frame
 
 
-class Stream(writing.Family, Iterator[Names]):
+class Stream(writing.PackedSets, Iterator[Names]):
     """Tuples of names as they are found. `status` is "running" until the stream has ended."""
 
     def __init__(
@@ -177,7 +177,7 @@ _WAYS_OUT = (
 )
 
 
-class Counts(writing.Findings):
+class Counts(writing.SetOutcome):
     """How many there are: in all, by size, and by attribute. Lower bounds, if partial."""
 
     def __init__(

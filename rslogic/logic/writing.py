@@ -32,7 +32,7 @@ CUTS_MAKE_THE_CORE = (
 Pieces = Iterator[str | bytes]
 
 
-class Findings(Outcome):
+class SetOutcome(Outcome):
     """Some sets or their number, and what else the search has shown."""
 
     @property
@@ -76,7 +76,7 @@ class Findings(Outcome):
         return Grid(columns, rows, summary, facts, key, self.status, count)
 
 
-class Family(Findings):
+class PackedSets(SetOutcome):
     """Sets that come packed, in batches."""
 
     names: tuple[str, ...]
@@ -101,7 +101,7 @@ class Family(Findings):
 
     def lines(self, format: str = "text") -> Iterator[str]:
         check_choice("format", format, _WRITERS)
-        return _whole_lines(Family.encoded(self, format))
+        return _whole_lines(PackedSets.encoded(self, format))
 
     def _pieces(self, format: str) -> Pieces:
         check_choice("format", format, _WRITERS)
@@ -136,19 +136,19 @@ def _spelled(batches: Iterable[Words], speller: Speller) -> Iterator[bytes]:
     return chain.from_iterable(map(speller, batches))
 
 
-def _commented(sign: str, body: Pieces, family: Family, whole: bool) -> Pieces:
+def _commented(sign: str, body: Pieces, family: PackedSets, whole: bool) -> Pieces:
     if not whole:
         yield from body
     yield from (f"{sign} {line}\n" for line in family.summary())
     yield from body
 
 
-def _text(batches: Iterable[Words], family: Family, whole: bool) -> Pieces:
+def _text(batches: Iterable[Words], family: PackedSets, whole: bool) -> Pieces:
     speller = Speller([quoted(str(name)) for name in family.names], "", ", ", "\n", "{}\n")
     return _commented("#", _spelled(batches, speller), family, whole)
 
 
-def _latex(batches: Iterator[Words], family: Family, whole: bool) -> Pieces:
+def _latex(batches: Iterator[Words], family: PackedSets, whole: bool) -> Pieces:
     def table() -> Pieces:
         names, first = [quoted(str(name)) for name in family.names], next(batches)
         # Of a sorted list the last are the largest; of another, any sets will do.
@@ -156,7 +156,9 @@ def _latex(batches: Iterator[Words], family: Family, whole: bool) -> Pieces:
             (len(", ".join(each)) for each in sets.unpack(first[-999:], names)), default=0
         )
         heading = latex.heading(f"{family.subject.noun}s")
-        layout = latex.Layout([latex.Column(heading, False, longest, max(map(len, ["", *names])))])
+        layout = latex.Tabular(
+            [latex.ColumnSize(heading, False, longest, max(map(len, ["", *names])))]
+        )
         speller = Speller([*map(latex.text, names)], "", ", ", " \\\\\n", "$\\emptyset$ \\\\\n")
         rows, page_break = (
             max(1, latex.LINES_A_PAGE // layout.height([longest])),
@@ -174,7 +176,7 @@ def _latex(batches: Iterator[Words], family: Family, whole: bool) -> Pieces:
     return _commented("%", table(), family, whole)
 
 
-def _json(batches: Iterable[Words], family: Family, whole: bool) -> Pieces:
+def _json(batches: Iterable[Words], family: PackedSets, whole: bool) -> Pieces:
     opening = {"schema": SCHEMA} | (family.fields() if whole else {})
     yield f'{to_json(opening)[:-1]}, "{family.subject.noun.split()[-1]}s": ['
     speller = Speller(list(map(to_json, family.names)), ",\n[", ", ", "]", ",\n[]")
@@ -184,14 +186,14 @@ def _json(batches: Iterable[Words], family: Family, whole: bool) -> Pieces:
     yield "]}\n" if whole else f"], {to_json(family.fields())[1:]}\n"
 
 
-def _jsonl(batches: Iterable[Words], family: Family, *_: object) -> Pieces:
+def _jsonl(batches: Iterable[Words], family: PackedSets, *_: object) -> Pieces:
     yield from _spelled(
         batches, Speller(list(map(to_json, family.names)), "[", ", ", "]\n", "[]\n")
     )
     yield partial_mark("jsonl", family.status)
 
 
-def _csv(batches: Iterable[Words], family: Family, *_: object) -> Pieces:
+def _csv(batches: Iterable[Words], family: PackedSets, *_: object) -> Pieces:
     """A column for each name, with 1 where the set holds it."""
     width = len(family.names)
     yield ",".join(csv_cell(str(name)) for name in family.names) + "\n"

@@ -155,10 +155,10 @@ def _csv(grid: Grid) -> Iterator[str]:
 
 
 def _latex(grid: Grid) -> Iterator[str]:
-    def column(name: str, numeric: bool, *cells: str) -> latex.Column:
+    def column(name: str, numeric: bool, *cells: str) -> latex.ColumnSize:
         words = {word for cell in set(cells) for word in cell.split()}
         longest = (max(map(len, each), default=0) for each in (cells, words))
-        return latex.Column(grid.headings.get(name) or latex.heading(name), numeric, *longest)
+        return latex.ColumnSize(grid.headings.get(name) or latex.heading(name), numeric, *longest)
 
     def typeset(name: str, cell: Any, words: str) -> str:
         if _is_number(cell):
@@ -176,7 +176,7 @@ def _latex(grid: Grid) -> Iterator[str]:
     rows = iter(grid.rows)
     first = list(islice(rows, _ROWS_AT_ONCE))
     right = numeric_columns(first) or [False] * len(grid.columns)
-    layout = latex.Layout(list(map(column, grid.columns, right, *_spelled(first, shown))))
+    layout = latex.Tabular(list(map(column, grid.columns, right, *_spelled(first, shown))))
     cells, again = tee(chain(first, rows))
     yield layout.opening()
     yield from layout.paged(map(line, cells, _spelled(again, shown)))

@@ -89,17 +89,17 @@ def heading(name: str) -> str:
     return words if words.startswith("p-") else words[:1].upper() + words[1:]
 
 
-class Column(NamedTuple):
+class ColumnSize(NamedTuple):
     heading: str
     numeric: bool
     longest: int
     longest_word: int
 
 
-class Layout:
+class Tabular:
     """The widths of a table's columns, and what goes round its rows."""
 
-    def __init__(self, columns: Sequence[Column]) -> None:
+    def __init__(self, columns: Sequence[ColumnSize]) -> None:
         long = [each.longest * (each.longest > _SHORT and not each.numeric) for each in columns]
         heads = [
             wrap(each.heading, max(each.longest, 10), break_long_words=False) or [""]
@@ -116,8 +116,6 @@ class Layout:
             for at, size in enumerate(long)
             if size > (width := max(least[at], _SHORT + 6, room * size // max(1, sum(long)))) - 1
         }
-        widths = (self._wrapped.get(at, max(least[at], long[at])) for at in range(len(columns)))
-        self._scaled = gaps + sum(widths) > _LINE / 2  # too wide, perhaps, for one of two columns
         self._columns = len(columns)
         self._header = " & ".join(
             _stacked(head, each.numeric) for head, each in zip(heads, columns, strict=True)
@@ -136,14 +134,13 @@ class Layout:
     def opening(self) -> str:
         scale = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%" + "\n"
         return (
-            f"\\noindent\n{scale * self._scaled}\\begin{{tabular}}{{@{{}}{self._alignment}@{{}}}}\n"
+            f"\\noindent\n{scale}\\begin{{tabular}}{{@{{}}{self._alignment}@{{}}}}\n"
             f"\\toprule\n{self._header} \\\\\n\\midrule\n"
         )
 
     def closing(self, status: str = "complete") -> str:
         mark = f"\\multicolumn{{{self._columns}}}{{@{{}}l}}{{partial: {status}}} \\\\\n"
-        ending = "\\end{tabular}" + "}" * self._scaled
-        return f"\\bottomrule\n{mark * (status != 'complete')}{ending}\n"
+        return f"\\bottomrule\n{mark * (status != 'complete')}\\end{{tabular}}}}\n"
 
     def page_break(self) -> str:
         return f"{self.closing()}\n{self.opening()}"

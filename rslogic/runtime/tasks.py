@@ -12,7 +12,7 @@ from typing import Any, Protocol, TypeVar
 
 from rslogic.runtime.run import Run
 
-Result = TypeVar("Result", covariant=True)
+Yield = TypeVar("Yield", covariant=True)
 Piece = TypeVar("Piece")
 Value = TypeVar("Value")
 
@@ -21,8 +21,8 @@ REMOTE_SECONDS = 0.5  # long enough to hide a round trip to a worker
 _POLL_SECONDS = 0.05
 
 
-class Task(Protocol[Result]):
-    def __call__(self) -> "tuple[Result, Sequence[Task[Result]]]": ...
+class Task(Protocol[Yield]):
+    def __call__(self) -> "tuple[Yield, Sequence[Task[Yield]]]": ...
 
 
 def spread(tasks: Iterable[Task[Value]], run: Run, *, remote: bool = False) -> Iterator[Value]:

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from rslogic.logic.counting.estimate import CONFIDENCE, Figure, Figures
-from rslogic.logic.writing import Findings
+from rslogic.logic.writing import SetOutcome
 from rslogic.output.grids import Grid
 from rslogic.output.outcome import Subject
 
 
-class Estimate(Findings):
+class Estimate(SetOutcome):
     """About how many there are: in all, by size, and by attribute, with 95% intervals.
 
     `exact` says that the family was small enough to count. If the run was cut short before there

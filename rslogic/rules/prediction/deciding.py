@@ -8,7 +8,7 @@ import numpy as np
 from rslogic.arrays import Floats, Ints
 from rslogic.rules.matching import Matcher
 from rslogic.rules.packed import as_lists
-from rslogic.rules.prediction.voting import Ballots, Tally, tally
+from rslogic.rules.prediction.voting import Ballots, Poll, tally
 from rslogic.rules.rule_set import RuleSet
 from rslogic.runtime.run import Run
 
@@ -50,7 +50,7 @@ class Vote:
         votes[result.totals == 0] = self.usual
         return votes
 
-    def roll(self, rows: Ints, named: int, run: Run) -> Tally:
+    def roll(self, rows: Ints, named: int, run: Run) -> Poll:
         """A tally that names the first voters of each row."""
         zeros = np.zeros_like(self.active)
         return self._tally(
@@ -65,7 +65,7 @@ class Vote:
 
     def _tally(
         self, ballots: Ballots, rows: Ints, run: Run, named: int = 0, by_box: bool = False
-    ) -> Tally:
+    ) -> Poll:
         options = {"partly": self.partly, "by_box": by_box}
         return tally(self.matcher, ballots, rows, run, named=named, **options)
 
@@ -115,7 +115,7 @@ class Grading(Vote):
         parts = [-np.diff(at_least, append=0) + 0 for _, _, at_least in self._at_least(rows, run)]
         return np.vstack([np.zeros((0, len(self.usual))), *parts])
 
-    def _at_least(self, rows: Ints, run: Run) -> Iterator[tuple[slice, Tally, Floats]]:
+    def _at_least(self, rows: Ints, run: Run) -> Iterator[tuple[slice, Poll, Floats]]:
         """For some rows at a time, each class's share of the votes that it is reached."""
         ballots, grades = self._ballots(), len(self.usual)
         sizes = np.array(self.rules.vocabulary.class_sizes)

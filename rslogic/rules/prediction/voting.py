@@ -37,7 +37,7 @@ class Ballots(NamedTuple):
         return cls(lists, amounts[order], counted[order])
 
 
-class Tally(NamedTuple):
+class Poll(NamedTuple):
     """A line for each row."""
 
     leaders: Ints
@@ -62,10 +62,10 @@ def tally(
     partly: bool,
     named: int = 0,
     by_box: bool = False,
-) -> Tally:
+) -> Poll:
     """The vote on these rows. With `partly`, rules that miss conditions may stand in."""
     conditions, size = matcher.conditions, len(rows)
-    result = Tally(
+    result = Poll(
         np.zeros(size, np.int64),
         np.zeros(size),
         np.zeros(size),
@@ -99,7 +99,7 @@ def _vote(
     within: Words,
     touched: Words,
     sums: Floats,
-    out: Tally,
+    out: Poll,
 ) -> None:
     misses = len(within) - 1
     for w in range(0, lines.shape[1], LANES):
@@ -146,7 +146,7 @@ def _near(lines: Words, own: Codes, w: int, within: Words) -> np.uint64:
 
 
 @inline
-def _close(box: int, rows: Ints, touched: Words, sums: Floats, out: Tally) -> None:
+def _close(box: int, rows: Ints, touched: Words, sums: Floats, out: Poll) -> None:
     """Move a box's sums to their rows."""
     for lane in range(LANES):
         word, touched[lane] = touched[lane], NONE
