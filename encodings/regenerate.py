@@ -1,14 +1,18 @@
 """Rewrite the catalogue's formulas and answers from its tables: python encodings/regenerate.py"""
 
 from functools import partial
+from itertools import count
 from pathlib import Path
 
 import rslogic as rs
 from rslogic.blocks.clique_form import clique_form
+from rslogic.criteria.criterion import criterion_of
 from rslogic.criteria.kinds import KINDS
 from rslogic.cuts.fewest import cut_table
-from rslogic.logic import sets
+from rslogic.logic import dimacs, sets
 from rslogic.logic.cliques.listing import normal_form
+from rslogic.reducts.approximate.clauses import clauses_of_pairs
+from rslogic.reducts.approximate.pseudo_boolean import encoding
 from rslogic.relations.relation import relation_of
 from rslogic.runtime.run import Run
 
@@ -52,6 +56,18 @@ def declared(name: str, folder: Path) -> Files:
     return solved(rs.encode(rs.declare(table_in(folder), **DECLARED[name])))
 
 
+def pairs(folder: Path) -> Files:
+    table = table_in(folder)
+    criterion, names = criterion_of(table, "metric", None, Run(), 0.2, "pairs"), table.attributes
+    fresh = count(len(names) + 1)
+    clauses = list(encoding(*clauses_of_pairs(criterion), criterion.allowed, len(names), fresh))
+    found = rs.find_reducts(table, kind="metric", epsilon=0.2, loss="pairs", engine="sat")
+    return {
+        "formula.cnf": "".join(dimacs.lines(names, next(fresh) - 1, len(clauses), clauses)),
+        "implicants.txt": "".join(", ".join(each) + "\n" for each in found),
+    }
+
+
 def rules(method: str, folder: Path) -> Files:
     table, (number, conclusion) = table_in(folder), SEEDS[method]
     derivations = rs.explain_rules(table, number - 1, method=method).derivations
@@ -83,6 +99,7 @@ ENTRIES = {
     **{f"reducts-{kind}": partial(reducts, kind) for kind in KINDS},
     **{f"reducts-{name}": partial(declared, name) for name in DECLARED},
     **{f"rules-{method}": partial(rules, method) for method in SEEDS},
+    "reducts-pairs": pairs,
     "blocks": blocks,
     "coverings": coverings,
     "cuts": cuts,

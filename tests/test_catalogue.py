@@ -8,11 +8,15 @@ from itertools import pairwise
 from pathlib import Path
 
 import pytest
+from pysat.formula import CNF
+from pysat.solvers import Glucose4
 
 import rslogic as rs
 from rslogic.criteria.kinds import KINDS
 from rslogic.rules import METHODS
 from tests import reference
+from tests.reference.logic import minimal_sets
+from tests.reference.losses import approximate_reducts
 
 CATALOGUE = Path(__file__).parents[1] / "encodings"
 # Run by its path: the name `encodings` belongs to the standard library.
@@ -57,7 +61,7 @@ def test_the_files_are_up_to_date(entry):
         assert lines(entry, file) == text.splitlines(), "run: python encodings/regenerate.py"
 
 
-@pytest.mark.parametrize("entry", ENTRIES)
+@pytest.mark.parametrize("entry", [each for each in ENTRIES if each != "reducts-pairs"])
 def test_the_implicants_are_those_of_the_dimacs_file(entry):
     cnf = rs.Cnf.read_dimacs(CATALOGUE / entry / "formula.cnf")
     assert implicants(entry) == reference.prime_implicants(cnf.clauses)
@@ -86,6 +90,18 @@ def test_the_implicants_are_the_reducts_under_the_declaration_alone(entry, compa
     table = reference.Table(rows, decisions, comparisons, direction)
     declared, by_equality = (named(reference.reducts(each), names) for each in (table, plain))
     assert implicants(f"reducts-{entry}") == declared != by_equality
+
+
+def test_the_minimal_models_are_the_approximate_reducts():
+    names, table = naive_table("reducts-pairs")
+    formula = CNF(from_file=str(CATALOGUE / "reducts-pairs" / "formula.cnf"))
+    with Glucose4(bootstrap_with=formula) as solver:
+        models = minimal_sets(
+            table.attributes,
+            lambda chosen: solver.solve([-at - 1 for at in table.attributes if at not in chosen]),
+        )
+    assert models == approximate_reducts(table, Fraction(1, 5), "pairs", "metric", "value")
+    assert implicants("reducts-pairs") == named(models, names)
 
 
 def rule_text(rule, names):

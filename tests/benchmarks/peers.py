@@ -73,6 +73,22 @@ def hpivalid_keys(path):
     return run._replace(answer={frozenset(key.indices) for key in run.answer})
 
 
+def tane_determinants(path, error, column):
+    """The minimal sets that determine a column of a CSV file, but for that share of all pairs.
+
+    In process, reading left out. They are ascending tuples of positions.
+    """
+    if not find_spec("desbordante"):
+        return NOT_RUN
+    import desbordante
+
+    algorithm = desbordante.afd.algorithms.Tane()
+    algorithm.load_data(table=(str(path), ",", True))
+    run = timed(lambda: algorithm.execute(error=error))
+    found = (each for each in algorithm.get_fds() if each.rhs_index == column)
+    return run._replace(answer={tuple(sorted(each.lhs_indices)) for each in found})
+
+
 def hitman_count(clauses):
     """The number of minimal hitting sets, by PySAT's Hitman in its fastest correct setting."""
     if not find_spec("pysat"):

@@ -7,7 +7,7 @@ import pytest
 
 @pytest.fixture
 def table(tmp_path):
-    rows = "abcd 000y 001x 000x 010y 111y 011x 001x".split()
+    rows = ["abcd", "000y", "001x", "000x", "010y", "111y", "011x", "001x"]
     (tmp_path / "table.csv").write_text("".join(",".join(row) + "\n" for row in rows))
     return tmp_path / "table.csv"
 

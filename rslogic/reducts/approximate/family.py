@@ -122,11 +122,7 @@ def _labels_of(criterion: Criterion, loss: str) -> Codes | None:
 
 def _settled(where: Formula | None, variables: int) -> tuple[set[int], set[int]]:
     """Attributes that every model of the constraint holds, and some that none does."""
-    if where is None or not where.has_few_cubes:
+    if where is None:
         return set(), set()
-    forced, free = where.cubes(variables)
-    always, ever = (
-        sets.to_flags(forced, variables).all(axis=0),
-        sets.to_flags(forced | free, variables).any(axis=0),
-    )
-    return set(np.flatnonzero(always).tolist()), set(np.flatnonzero(~ever).tolist())
+    required, possible = sets.unpack(np.array(where.settled(variables)), range(variables))
+    return set(required), set(range(variables)).difference(possible)
