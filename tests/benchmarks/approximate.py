@@ -55,7 +55,9 @@ def tane(table):
     allowed = int(Fraction(str(QUESTIONS["pairs"]["epsilon"])) * differing)
     with TemporaryDirectory() as folder:
         path = write_csv(cells, Path(folder, "table.csv"))
-        return peers.tane_determinants(path, (allowed + 0.5) / comb(len(cells), 2), len(cells.T) - 1)
+        return peers.tane_determinants(
+            path, (allowed + 0.5) / comb(len(cells), 2), len(cells.T) - 1
+        )
 
 
 def main():

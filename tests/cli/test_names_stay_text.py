@@ -20,6 +20,8 @@ LINES = [
     "reducts odd.csv --shortest",
     "reducts core.csv --count",
     "core core.csv",
+    "stability odd.csv --rounds 1",
+    "verify odd.csv --attributes ALL --epsilon 0.1",
     "verify odd.csv --attributes ALL",
     "verify core.csv --reducts reducts.txt",
     "compare core.csv",
@@ -134,7 +136,7 @@ def test_names_stay_text(command, folder, monkeypatch, line, format):
     if (line, format) in REFUSED:
         assert (code, out) == (2, "")
         return
-    assert code == (line == "verify odd.csv --attributes ALL"), err
+    assert code == line.startswith("verify odd.csv"), err
     text = READERS[format](out)
     if (line, format) not in WITHOUT_NAMES:
         assert [name for name in ODD_NAMES if name not in text] == []
