@@ -1,7 +1,7 @@
 """`rslogic predict`."""
 
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated
 
 from cyclopts import Parameter
 
@@ -10,8 +10,6 @@ from rslogic.cli.options import File, Reading, Working
 from rslogic.cli.output import Output
 from rslogic.cli.terminal import note
 from rslogic.errors import OptionError, whole_number
-from rslogic.output.grids import Grid
-from rslogic.output.phrases import listed
 from rslogic.table import DecisionTable
 
 
@@ -34,30 +32,10 @@ def predict(
     whole_number("--voters", voters, 0)
     saved = library.load_rules(rules)
     table = _read(file, reading, saved)
-    made = library.predict(saved, table, case=reading.case, **working.effort())
-    columns: dict[str, Any] = {"row": range(1, len(made) + 1), "prediction": made[:]}
-    if made.actual is not None:
-        columns["actual"] = made.actual.cells()
-    if output.chosen not in ("json", "jsonl"):  # a class is a label, however much like a number
-        for name in columns.keys() - {"row"}:
-            columns[name] = [None if each is None else str(each) for each in columns[name]]
-    columns |= {
-        "share": made.shares.tolist(),
-        "match": made.match.tolist(),
-        "voters": made.counts.tolist(),
-        "rules": (tuple(each + 1 for each in some) for some in made.voters(voters)),
-    }
-    summary = [repr(made)]
-    if made.accuracy is not None:
-        summary.append(f"accuracy {made.accuracy:.4f}")
-    for name, values in made.unseen.items():
-        some = listed([f"{value!r:.40}" for value in values], 5)
-        note(f"note: column {name!r} has values that the rules never saw: {some}")
-    if not saved.complete:
-        note(f"note: these are {saved!r}")
-    facts = {"count": len(made), "accuracy": made.accuracy, "rules_status": saved.status}
-    rows = zip(*columns.values(), strict=True)
-    return output.show(Grid(list(columns), rows, summary, facts, "predictions", count=len(made)))
+    made = library.predict(saved, table, case=reading.case, voters=voters, **working.effort())
+    for each in made.notes():
+        note(f"note: {each}")
+    return output.show(made)
 
 
 def _read(file: str, reading: Reading, saved: library.RuleSet) -> DecisionTable:
@@ -68,9 +46,6 @@ def _read(file: str, reading: Reading, saved: library.RuleSet) -> DecisionTable:
         )
     if reading.decision not in (None, saved.decision):
         raise OptionError(f"the rules predict {saved.decision!r}; omit --decision")
-    learnt = dict(saved.vocabulary.reading)
-    if "na" in learnt:
-        learnt["na"] = ['"' + mark.replace('"', '""') + '"' for mark in learnt["na"]]
-    unset = {name: value for name, value in learnt.items() if getattr(reading, name) is None}
     decision = saved.decision if reading.drop_undecided else None
-    return replace(reading, decision=decision, no_decision=not decision, **unset).read_raw(file)
+    reading = replace(reading, decision=decision, no_decision=not decision)
+    return reading.read_raw(file, like=saved.vocabulary.reading)

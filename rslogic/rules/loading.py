@@ -18,7 +18,7 @@ from rslogic.rules.statistics import SHUFFLES, Chance, Shuffles
 from rslogic.rules.values import Between, Like
 from rslogic.rules.vocabulary import Vocabulary
 from rslogic.runtime.run import Status
-from rslogic.table import Interval, check_cuts, value_from_json, value_key
+from rslogic.table import Interval, check_cuts, is_reading, value_from_json, value_key
 from rslogic.table.column import identity, is_number
 from rslogic.table.interval import WHOLE
 
@@ -30,6 +30,7 @@ _FILTERS = {
     "target",
     "where",
     "picked_from",
+    "strongest",
     "per_class",
 }
 _REMAKE = "write one with: rslogic rules TABLE -o rules.json"
@@ -214,14 +215,7 @@ def _vocabulary(head: dict[str, Any]) -> Vocabulary:
         and 0 < sum(head["class_sizes"]) < 1 << 31,
         "the classes and their sizes do not agree",
     )
-    _require(
-        isinstance(reading, dict)
-        and reading.keys() <= {"na", "case", "decimal"}
-        and _is_list(reading.get("na", []), str)
-        and reading.get("case") in (None, "fold", "keep")
-        and reading.get("decimal") in (None, "point", "comma"),
-        "the options for reading are unknown",
-    )
+    _require(is_reading(reading), "the options for reading are unknown")
     texts = all(_is_list(each, str) for each in head["labels"].values())
     _require(texts, "the labels are no lists of text")
     cuts = check_cuts(head.get("cuts"))

@@ -11,11 +11,10 @@ from rslogic.arrays import Codes, Ints
 from rslogic.errors import unknown
 from rslogic.rules.conditions import OPEN, Condition, stretch
 from rslogic.rules.values import conclusion_text, condition_text
-from rslogic.table import Column, Cuts, DecisionTable, match_codes
+from rslogic.table import Column, Cuts, DecisionTable, match_codes, reading_of
 from rslogic.table.column import sort_values
 from rslogic.table.comparisons import Order
 from rslogic.table.objects import column_from_cells
-from rslogic.table.readers.raw import MISSING_MARKS
 
 Classes = tuple[int, ...]
 
@@ -55,7 +54,7 @@ class Vocabulary:
             missing,
             cuts=dict(table.cuts),
             labels={each.name: each.values for each in table.conditions if _has_labels(each)},
-            reading=_reading(table),
+            reading=reading_of(table),
             comparisons={name: str(each) for name, each in table.comparisons.items()},
             orders={
                 name: each
@@ -97,19 +96,3 @@ def class_code(decision: Column, target: Any) -> int:
 def _has_labels(column: Column) -> bool:
     values = column.values
     return 0 < len(values) <= _MOST_LABELS and all(isinstance(each, str) for each in values)
-
-
-def _reading(table: DecisionTable) -> dict[str, Any]:
-    """The options under which another file's cells mean what this table's do."""
-    texts = [
-        {value for value in column.values if isinstance(value, str)}
-        for column in table.columns
-        if not column.numeric
-    ]
-    marks = (
-        set(MISSING_MARKS).difference(*texts).union(table.source.missing if table.source else ())
-    )
-    reading: dict[str, Any] = {} if marks == set(MISSING_MARKS) else {"na": sorted(marks)}
-    if any(len({text.casefold() for text in each}) < len(each) for each in texts):
-        reading["case"] = "keep"
-    return reading | (table.source.cell_options if table.source else {})

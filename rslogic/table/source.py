@@ -1,7 +1,6 @@
 """The record of how a file was read."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 from rslogic.output.phrases import counted, listed
 
@@ -30,7 +29,6 @@ class Source:
     title_lines: tuple[int, ...] = ()  # skipped above the header, numbered from 1
     skipped_lines: tuple[int, ...] = ()  # at the user's word
     missing: dict[str, int] = field(default_factory=dict)  # cells by mark
-    cell_options: dict[str, Any] = field(default_factory=dict)  # na, case and decimal, if given
     concept_cells: bool = False  # whether LERS's third kind of gap, "-", is among them
     dropped_columns: tuple[str, ...] = ()
     dropped_rows: tuple[int, ...] = ()  # for want of a decision; positions from 0 in the file

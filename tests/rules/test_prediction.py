@@ -165,3 +165,35 @@ def test_values_that_differ_only_by_case_are_never_guessed():
 def test_a_class_with_no_certain_rule_can_be_predicted():
     table = build(parse("00>y 01>y 10>y 11>n **>n"))
     assert rs.predict(rs.find_rules(table), table)[:4] == list("yyyn")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "method", "wanted"),
+    [
+        (
+            "p;d\n0,5;low\n7,25;low\n1.100;high\n3.000;high\n",
+            "p\n1.100\n2.000\n",
+            "mlem2",
+            "high high",
+        ),
+        ("v,d\n2.1,old\n2.10,new\n2.9,old\nmain,new\n", "v\n2.10\n2.9\n", None, "new old"),
+        ("v,d\n01,a\n1,b\nx,c\n", "v\n1\n01\n", None, "b a"),
+        ("v,d\n1,a\n2,b\n2,b\n", "v\n1.0\nnone of them\n", None, "a b"),
+    ],
+)
+def test_no_row_changes_how_another_is_read(tmp_path, old, new, method, wanted):
+    (tmp_path / "old.csv").write_text(old)
+    rs.find_rules(rs.read_table(tmp_path / "old.csv"), method=method).save(tmp_path / "r.json")
+    rules, (name, *cells) = rs.load_rules(tmp_path / "r.json"), new.splitlines()
+    for some in ([0, 1], [0], [1]):
+        (tmp_path / "new.csv").write_text(
+            f"id\t{name}\n" + "".join(f"r{x}\t{cells[x]}\n" for x in some)
+        )
+        assert rs.predict(rules, tmp_path / "new.csv") == [wanted.split()[x] for x in some]
+    assert [rs.predict(rules, {name: cell})[0] for cell in cells] == wanted.split()
+
+
+def test_one_row_as_a_dict():
+    rules = rs.find_rules(rs.DecisionTable.from_rows([[1, "p", "n"], [2, "p", "y"]], "xad"))
+    assert rs.predict(rules, {"x": 2}) == rs.predict(rules, {"a": None, "x": "2"}) == ["y"]
+    assert rs.predict(rules, [{"x": 1}, {"x": 2.0}]) == ["n", "y"]

@@ -1,7 +1,6 @@
 """Decisions for new rows, by the vote of the rules."""
 
-import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Unpack, overload
@@ -11,17 +10,20 @@ from numpy.typing import ArrayLike, NDArray
 
 from rslogic.arrays import Floats, Ints
 from rslogic.errors import OptionError, TooLargeError, check_choice, import_extra, whole_number
+from rslogic.output.grids import Grid
 from rslogic.output.outcome import MAX_ANSWER_BYTES
+from rslogic.output.phrases import listed
+from rslogic.output.result import Result
 from rslogic.rules.matching import Matcher, in_intervals, respelled
 from rslogic.rules.prediction.deciding import MOST_CELLS, decider
 from rslogic.rules.rule_set import RuleSet
 from rslogic.runtime.run import Effort, Run
-from rslogic.table import Column, DecisionTable, match_codes, read_table
+from rslogic.table import Column, DecisionTable, match_codes, read_like
 
 MATCHES = ("one", "several", "partial", "none")
 
 
-class Predictions(Sequence[Any]):
+class Predictions(Result, Sequence[Any]):
     """The predicted decision of each row. The arrays have an entry, or a line, for each row.
 
     Attributes:
@@ -33,9 +35,11 @@ class Predictions(Sequence[Any]):
         counts: How many rules voted.
     """
 
-    def __init__(self, rules: RuleSet, table: DecisionTable, weights: Floats, run: Run) -> None:
-        words = rules.vocabulary
-        self.classes, self._words, self._table, self._jobs = words.classes, words, table, run.jobs
+    def __init__(
+        self, rules: RuleSet, table: DecisionTable, weights: Floats, named: int, run: Run
+    ) -> None:
+        words = self._words = rules.vocabulary
+        self.classes, self._rules, self._named, self._jobs = words.classes, rules, named, run.jobs
         self._matcher = Matcher(words, rules.packed, table)
         self._decider = decider(rules, self._matcher, weights)
         run.stage = "predicting"
@@ -133,6 +137,38 @@ class Predictions(Sequence[Any]):
         shares = ", ".join(f"{each} {(self.match == each).sum():,}" for each in MATCHES)
         return f"{len(self):,} prediction{'s' * (len(self) != 1)} (match: {shares})"
 
+    def notes(self) -> list[str]:
+        """What a user should know before trusting these."""
+        notes = [
+            f"column {name!r} has values that the rules never saw: "
+            + listed([f"{value!r:.40}" for value in values], 5)
+            for name, values in self.unseen.items()
+        ]
+        return notes if self._rules.complete else [*notes, f"these are {self._rules!r}"]
+
+    def to_grid(self) -> Grid:
+        """A row for each row, with rows and rules numbered from 1."""
+        return self.grid_for("json")
+
+    def grid_for(self, format: str) -> Grid:
+        columns: dict[str, Any] = {"row": range(1, len(self) + 1), "prediction": self[:]}
+        if self.actual is not None:
+            columns["actual"] = self.actual.cells()
+        if format not in ("json", "jsonl"):  # a class is a label, however much like a number
+            for name in columns.keys() - {"row"}:
+                columns[name] = [None if each is None else str(each) for each in columns[name]]
+        columns |= {
+            "share": self.shares.tolist(),
+            "match": self.match.tolist(),
+            "voters": self.counts.tolist(),
+            "rules": (tuple(each + 1 for each in some) for some in self.voters(self._named)),
+        }
+        accuracy = self.accuracy
+        summary = [repr(self), *([] if accuracy is None else [f"accuracy {accuracy:.4f}"])]
+        facts = {"count": len(self), "accuracy": accuracy, "rules_status": self._rules.status}
+        rows = zip(*columns.values(), strict=True)
+        return Grid(list(columns), rows, summary, facts, "predictions", count=len(self))
+
     def to_frame(self, most: int | None = 10) -> Any:
         """A pandas frame, which names the first `most` rules that voted on each row."""
         return import_extra("pandas", "pandas").DataFrame(
@@ -152,6 +188,7 @@ def predict(
     *,
     weights: ArrayLike | None = None,
     case: str | None = None,
+    voters: int = 10,
     **effort: Unpack[Effort],
 ) -> Predictions:
     """A decision for each row of a table, a data frame or a file, or for one row as a dict.
@@ -159,7 +196,8 @@ def predict(
     The rules that match a row vote with their `weights`, by default `rules.weights`; a rule of
     weight 0 takes no part. If none matches, those that miss the fewest conditions vote, each with
     the share of its weight that it has conditions met. `case` says whether the table's "Yes" is
-    the rules' "yes" ("fold") or not ("keep"), where training left that open.
+    the rules' "yes" ("fold") or not ("keep"), where training left that open. A written result
+    names up to `voters` rules for each row.
     """
     if not isinstance(rules, RuleSet):
         raise OptionError(
@@ -167,20 +205,14 @@ def predict(
             f"{type(rules).__name__}"
         )
     run = Run(**effort)
+    whole_number("voters", voters, 0)
     if case is not None:
         check_choice("case", case, ("fold", "keep"))
         words = rules.vocabulary
         rules = replace(rules, vocabulary=replace(words, reading={**words.reading, "case": case}))
-    if isinstance(table, str | os.PathLike) or hasattr(table, "readline"):
-        table = read_table(table, decision=None, **rules.vocabulary.reading)
-    elif isinstance(table, Mapping):
-        table = DecisionTable.from_rows([table], table, decision=None)
-    elif isinstance(table, list) and table and all(isinstance(row, Mapping) for row in table):
-        table = DecisionTable.from_rows(table, table[0], decision=None)
-    elif not isinstance(table, DecisionTable):
-        table = DecisionTable.from_frame(table, decision=None)
+    table = read_like(rules.vocabulary.reading, table)
     with run.whole():
-        return Predictions(rules, table, _checked(weights, rules), run)
+        return Predictions(rules, table, _checked(weights, rules), voters, run)
 
 
 def _checked(weights: ArrayLike | None, rules: RuleSet) -> Floats:

@@ -227,7 +227,6 @@ def _build(
     source = replace(
         source,
         concept_cells=source.format == "lers" and "-" in missing and "-" not in (hints.na or ()),
-        cell_options=hints.reading(),
         missing=dict(missing.most_common()),
         dropped_columns=tuple(names[at] for at in sorted(set(range(len(names))) - set(wanted))),
         dropped_rows=() if target is None else tuple(np.flatnonzero(target.codes < 0).tolist()),
