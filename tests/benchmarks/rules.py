@@ -1,4 +1,4 @@
-"""Rules against Rseslib, their memory, and the rate of prediction.
+"""Rules against Rseslib and ruleLearn, their memory, the growth of mlem2, and prediction.
 
 python -m tests.benchmarks.rules
 """
@@ -9,8 +9,9 @@ from functools import partial
 import rslogic as rs
 from tests.benchmarks.harness import NOT_RUN, Comparison, best_of, duration, run_child
 from tests.benchmarks.peers import rseslib_rules
+from tests.benchmarks.rulelearn import rulelearn_rules
 from tests.benchmarks.workloads import as_table, uniform
-from tests.public import DATA, read_public
+from tests.public import DATA, SHARED, read_public
 
 TARGETS = {"credit.g": 20, "mushroom": 20, "tic-tac-toe": None, "lymph": None, "vote": None}
 MOST_MEGABYTES = 500
@@ -25,6 +26,21 @@ def against_rseslib():
     for name, target in TARGETS.items():
         ours = best_of(partial(count_from_file, f"{name}.arff"))
         comparison.add(name, ours, rseslib_rules(read_public(f"{name}.arff")), target)
+
+
+def against_rulelearn():
+    comparison = Comparison("All minimal rules under an order, against a covering", "VC-DomLEM")
+    for name in ("windsor", "windsor-mv"):
+        table = rs.read_table(SHARED / "isf" / f"{name}.isf")
+        ours = best_of(partial(rs.find_rules, table, jobs=1))
+        comparison.add(name, ours, rulelearn_rules(table), 10, compare=False)
+
+
+def growth_of_mlem2():
+    comparison = Comparison("mlem2 on random classes, where the rules grow with the rows")
+    for rows in (1_000, 10_000, 100_000):
+        job = partial(rs.find_rules, as_table(uniform(rows, 20, 3)), method="mlem2")
+        comparison.add(f"{rows:,} x 20", best_of(job, 1, warm_up=rows == 1_000), NOT_RUN)
 
 
 def memory():
@@ -52,7 +68,9 @@ def prediction():
 def main():
     if DATA.is_dir():
         against_rseslib()
+        against_rulelearn()
         memory()
+    growth_of_mlem2()
     prediction()
 
 
