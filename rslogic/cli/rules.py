@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from cyclopts import Parameter
 
 from rslogic.cli.options import File, Missing, Reading, Searching, split_names
-from rslogic.cli.output import SHOWN, Output, exit_code
+from rslogic.cli.output import Output
 from rslogic.cli.terminal import note
 from rslogic.errors import OptionError, whole_number
-from rslogic.output.grids import Grid
 from rslogic.output.phrases import counted
-from rslogic.rules import METHODS, Explanation, explain_rules, find_rules
+from rslogic.rules import METHODS, explain_rules, find_rules
+from rslogic.rules.explanation import FORMATS
 from rslogic.rules.methods import method_for
-from rslogic.table import value_to_json
+from rslogic.rules.strongest import strongest_rules
 
 if TYPE_CHECKING:
     Method = str
@@ -54,6 +54,8 @@ def rules(
     max_rules: int | None = None,
     class_weight: ClassWeights = None,
     seed: int = 0,
+    strongest: int | None = None,
+    per_class: bool = False,
     cover: bool = False,
     explain: int | None = None,
     reading: Reading = Reading(),
@@ -73,15 +75,22 @@ def rules(
         approximation: What mlem2 covers: lower for certain rules, upper for possible ones.
         max_rules: The most rules of short, with the last one, which has no conditions.
         seed: Settles what sampled and short draw.
+        strongest: Only the first so many rules, found without holding the rest.
+        per_class: With --strongest, that many for each class, however rare.
         cover: Keep only a small subset that matches the same rows.
         explain: Show how this row (for credible, this block) gives its rules, numbered from 1.
     """
     output.check(file)
     whole_number("--explain", explain, 1)
-    if explain is not None and (cover or approximation != "lower"):
-        raise OptionError("--explain goes with neither --cover nor --approximation")
-    if explain is not None and output.chosen not in ("text", "json"):
+    whole_number("--strongest", strongest, 1)
+    if explain is not None and (cover or strongest or approximation != "lower"):
+        raise OptionError("--explain goes with none of --cover, --strongest and --approximation")
+    if explain is not None and output.chosen not in FORMATS:
         raise OptionError("--explain is written as text or json")
+    if per_class and strongest is None:
+        raise OptionError("--per-class needs --strongest N, the number of rules for each class")
+    if strongest and class_weight:
+        raise OptionError("--strongest ranks rules by their rows, so it takes no --class-weight")
     chosen = METHODS[method_for(method, min_confidence)]
     if chosen.leaves_uncut(reading.discretize):
         reading = replace(reading, discretize=None)
@@ -96,34 +105,14 @@ def rules(
     }
     with searching.options() as options:
         if explain is not None:
-            return _show(explain_rules(table, explain - 1, **choices, **options), output)
+            return output.show(explain_rules(table, explain - 1, **choices, **options))
         choices |= {"approximation": approximation, "max_rules": max_rules, "seed": seed}
-        found = find_rules(table, class_weight=class_weights(class_weight), **choices, **options)
+        if strongest is None:
+            weights = class_weights(class_weight)
+            found = find_rules(table, class_weight=weights, **choices, **options)
+        else:
+            found = strongest_rules(table, strongest, per_class=per_class, **choices, **options)
     if cover:
         count, found = len(found), found.cover()
         note(f"kept {len(found):,} of {counted(count, 'rule')}, which match the same rows")
     return output.show(found)
-
-
-def _show(explanation: Explanation, output: Output) -> int:
-    if output.chosen == "text":
-        output.write(explanation.lines(SHOWN if output.abridged else None))
-        return exit_code(explanation.status)
-    origin = explanation.origin
-    facts = {
-        "method": explanation.method,
-        origin: explanation.position + 1,
-        "cells": {name: value_to_json(value) for name, value in explanation.cells.items()},
-    }
-    rows = (
-        (
-            list(map(value_to_json, each.decisions)),
-            [{origin: y + 1, "clause": clause} for y, clause in each.clauses.items()],
-            each.absorbed,
-            each.implicants,
-            list(map(str, each.rules)),
-        )
-        for each in explanation.derivations
-    )
-    columns = ["decisions", "clauses", "absorbed", "implicants", "rules"]
-    return output.show(Grid(columns, rows, (), facts, "derivations", explanation.status))

@@ -10,6 +10,7 @@ from sys import float_info
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rslogic.arrays import Bools, Codes, Ints
 from rslogic.rules.meeting import Spans
@@ -53,8 +54,10 @@ def joined(ranges: Iterable[Sequence[int]]) -> tuple[Range, ...]:
     return tuple(Range(attribute, *each) for attribute, each in sorted(ends.items()))
 
 
-def own_ranges(table: DecisionTable, attributes: Ints, codes: Ints, upward: bool = True) -> Ints:
-    """The conditions that cells with these codes give. An order leaves one end of them open."""
+def own_ranges(table: DecisionTable, counts: NDArray[np.integer], upward: bool = True) -> Ints:
+    """The conditions that each attribute's first so many codes give. An order opens one end."""
+    attributes = np.repeat(np.arange(len(counts)), counts)
+    codes = np.arange(len(attributes)) - np.repeat(np.cumsum(counts) - counts, counts)
     ranges = np.stack([attributes, codes, codes], axis=1, dtype=np.int64)
     for column, places in _by_column(table, attributes) if table.comparisons else ():
         if isinstance(order := table.comparisons.get(column.name), Order):
@@ -72,12 +75,7 @@ def offered_ranges(table: DecisionTable, codes: Codes, downward: Bools) -> tuple
     values = np.array([len(column.values) for column in table.conditions], np.int64)
     is_ordered = [isinstance(table.comparisons.get(name), Order) for name in table.attributes]
     turned = np.minimum(counts, values) * np.array(is_ordered, np.bool_) * downward.any()
-    parts = []
-    for upward, sizes in ((True, counts), (False, turned)):
-        attributes = np.repeat(np.arange(len(sizes)), sizes)
-        own = np.arange(len(attributes)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
-        parts.append(own_ranges(table, attributes, own, upward))
-    ranges = np.concatenate(parts)
+    ranges = np.concatenate([own_ranges(table, counts), own_ranges(table, turned, upward=False)])
     if turned.any():
         is_turned = downward & (codes >= 0) & (codes < turned[:, None])
         codes = (codes + is_turned * counts[:, None]).astype(np.int32)

@@ -2,28 +2,36 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
+from html import escape
 from itertools import islice
 from typing import Any, Unpack
 
 import numpy as np
 
-from rslogic.errors import OptionError, whole_number
+from rslogic.errors import OptionError, check_choice, whole_number
 from rslogic.logic import sets
 from rslogic.logic.absorption import absorb
 from rslogic.logic.answers import Names
 from rslogic.output.escaping import quoted
+from rslogic.output.grids import Grid
 from rslogic.output.phrases import counted
+from rslogic.output.result import SHOWN, Result
 from rslogic.relations.planes import separations
 from rslogic.rules.exact.search import Search
 from rslogic.rules.exact.seeds import Seeds
 from rslogic.rules.find import pose
 from rslogic.rules.induction import Induction
 from rslogic.rules.methods import METHODS
-from rslogic.rules.rule import Rule
+from rslogic.rules.packed import spelled
 from rslogic.rules.rule_set import RuleSet
 from rslogic.rules.values import condition_text, premise_text
 from rslogic.runtime.run import Options, Run
-from rslogic.table import DecisionTable
+from rslogic.table import DecisionTable, value_to_json
+
+FORMATS = ("text", "json")
+
+_quoted = lru_cache(4096)(quoted)
 
 
 @dataclass(frozen=True)
@@ -36,16 +44,22 @@ class Derivation:
     absorbed: list[Names]
     rules: RuleSet
     conclusion: str
-    implied: frozenset[Rule]
-    """Under an order, those of `rules` that follow from others, which `find_rules` leaves out."""
+    implied: tuple[int, ...]
+    """The positions of the rules that follow from others, which `find_rules` leaves out."""
 
     @property
     def implicants(self) -> list[Names]:
-        return [tuple(rule.conditions) for rule in self.rules]
+        return list(self._implicants())
+
+    def _implicants(self) -> Iterator[Names]:
+        words = self.rules.vocabulary
+        names = [words.attributes[at] for at, _ in words.conditions]
+        for some in self.rules.packed.in_chunks():
+            yield from map(tuple, spelled(some.conditions, names))
 
 
 @dataclass(frozen=True, repr=False)
-class Explanation:
+class Explanation(Result):
     """`origin` is "row" or "block". Printed, it numbers those from 1."""
 
     origin: str
@@ -56,8 +70,40 @@ class Explanation:
     status: str
     why_none: str = ""
 
-    def lines(self, most: int | None = None) -> Iterator[str]:
-        """The text, with up to `most` lines in each list."""
+    def lines(self, format: str = "text") -> Iterator[str]:
+        """As text or json."""
+        check_choice("format for an explanation", format, FORMATS)
+        return self._text(None) if format == "text" else self.to_grid().lines(format)
+
+    def preview(self, width: int | None = None) -> Iterator[str]:
+        return self._text(SHOWN)
+
+    def to_grid(self) -> Grid:
+        """A row for each derivation."""
+        facts = {
+            "method": self.method,
+            self.origin: self.position + 1,
+            "cells": {name: value_to_json(value) for name, value in self.cells.items()},
+        }
+        rows = (
+            (
+                list(map(value_to_json, each.decisions)),
+                [{self.origin: y + 1, "clause": clause} for y, clause in each.clauses.items()],
+                each.absorbed,
+                each.implicants,
+                list(each.rules.texts()),
+                [at + 1 for at in each.implied],
+            )
+            for each in self.derivations
+        )
+        columns = ["decisions", "clauses", "absorbed", "implicants", "rules", "implied"]
+        return Grid(columns, rows, (), facts, "derivations", self.status)
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{escape(''.join(self.preview()))}</pre>"
+
+    def _text(self, most: int | None) -> Iterator[str]:
+        """With up to `most` lines in each list."""
         cells = premise_text(condition_text(*each) for each in self.cells.items())
         yield f"{self.origin} {self.position + 1}: {cells}\n"
         if not self.derivations:
@@ -66,8 +112,12 @@ class Explanation:
             rules = each.rules
             yield f"\nfor {each.conclusion}\n"
             apart = (f"{self.origin} {y + 1}: {_joined(c, '|')}" for y, c in each.clauses.items())
-            marked = (f"{r}{'  (follows from another)' * (r in each.implied)}" for r in rules)
-            implicants = (_joined(tuple(rule.conditions), "&") for rule in rules)
+            implied = set(each.implied)
+            marked = (
+                text + "  (follows from another)" * (at in implied)
+                for at, text in enumerate(rules.texts())
+            )
+            implicants = (_joined(names, "&") for names in each._implicants())
             for title, count, texts in (
                 (counted(len(each.clauses), "clause"), len(each.clauses), apart),
                 (
@@ -88,7 +138,7 @@ class Explanation:
 
 
 def _joined(names: Names, sign: str) -> str:
-    return f" {sign} ".join(map(quoted, names)) or "{}"
+    return f" {sign} ".join(map(_quoted, names)) or "{}"
 
 
 def explain_rules(
@@ -131,10 +181,10 @@ def explain_rules(
     for seed, (clauses, absorbed) in zip(own, formulas, strict=True):
         words, classes = induction.blank, seed.conclusions[seed.goals[0]]
         decisions = tuple(words.classes[c] for c in classes)
-        rules, implied = _rules(seed, induction, True), frozenset[Rule]()
-        if seed.mirror is not None:
-            needed = _rules(seed, induction, False)
-            implied = frozenset(rules).difference(needed) if needed.complete else implied
+        rules, implied = _rules(seed, induction, True), tuple[int, ...]()
+        if seed.mirror is not None and (needed := _rules(seed, induction, False)).complete:
+            kept = set(needed)
+            implied = tuple(at for at, rule in enumerate(rules) if rule not in kept)
         conclusion = words.conclusion_text(classes)
         derivations.append(Derivation(decisions, clauses, absorbed, rules, conclusion, implied))
     cells = {

@@ -1,5 +1,6 @@
 """`find_rules`: from a table and the user's choices to the method that answers."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from decimal import Decimal
 from numbers import Real
@@ -64,8 +65,7 @@ def find_rules(
     A search that a `limit` or `timeout` cuts short has drawn on all classes, and on short rules
     first. With a limit it runs on one thread unless `jobs` is given, and so is repeatable.
     """
-    common: dict[str, Any] = dict(options)
-    given = {name: common.pop(name) for name in OWN_OPTIONS if name in common}
+    common, given = parted(options)
     if common.get("limit") is not None and common.get("jobs") is None:
         common["jobs"] = 1
     run = Run.searching(**common)
@@ -76,10 +76,16 @@ def find_rules(
     rules = METHODS[induction.method].find(induction, **own_options(induction.method, given))
     if weights is not None and rules.decided is None:
         rules = reweighted(rules, table, weights)
-    return replace(rules, chance=_with_shuffles(induction))
+    return replace(rules, chance=chance_of(induction))
 
 
-def _with_shuffles(induction: Induction) -> Chance:
+def parted(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The keywords of every search, and those of single methods."""
+    common = dict(options)
+    return common, {name: common.pop(name) for name in OWN_OPTIONS if name in common}
+
+
+def chance_of(induction: Induction) -> Chance:
     """Methods that do not search by confidence find at best the certain rules."""
     confidence = induction.min_confidence if METHODS[induction.method].confidence else 1.0
     question = induction.table, induction.method, induction.missing, induction.cutting

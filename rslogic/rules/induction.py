@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rslogic.arrays import Codes, Floats, Ints, Words
+from rslogic.arrays import Bools, Codes, Floats, Ints, Words
 from rslogic.logic.lists import Lists
 from rslogic.logic.where.tree import FALSE, TRUE, Formula
 from rslogic.relations.relation import SEMANTICS, Relation, frozen, relation_of
@@ -47,10 +47,12 @@ class Induction:
     """Whether a range of numbers stands for an interval, with cuts between the values."""
     target: int | None = None
     """The class whose rules are wanted, if not all are."""
+    width: int | None = None
+    """How many classes the wanted rules conclude, if that matters."""
     where: Formula | None = None
     """What the set of a rule's attributes must satisfy."""
     asked: Mapping[str, object] = field(default_factory=dict)
-    """Those two as the user gave them, for the heading."""
+    """`target` and `where` as the user gave them, for the heading."""
     weights: Floats | None = None
     """Of the rows, if they do not count alike."""
 
@@ -100,6 +102,8 @@ class Induction:
 
     def wants(self, classes: Classes) -> bool:
         """Whether a conclusion is for the target: that class alone, or it and all beyond it."""
+        if self.width not in (None, len(classes)):
+            return False
         if self.target is None:
             return True
         target, top = self.target, len(self.blank.classes)
@@ -136,15 +140,15 @@ class Induction:
             ranged.append(places > 0 or self.joins_values(column))
         return Chance(tuple(choices), tuple(ranged))
 
+    def wants_each(self, conclusions: Iterable[Classes]) -> Bools:
+        return np.array([*map(self.wants, conclusions)], np.bool_)
+
     def ranges(self, upward: bool = True) -> Ints:
         """Each row's own condition on each attribute, once, ascending.
 
         Under an order that is "at least as good as this", or if not `upward`, "at most as good".
         """
-        counts = self.offered.max(axis=1, initial=-1).clip(-1) + 1
-        attributes = np.repeat(np.arange(len(counts)), counts)
-        codes = np.arange(len(attributes)) - Lists.of(counts, counts).starts[attributes]
-        return own_ranges(self.table, attributes, codes, upward)
+        return own_ranges(self.table, self.offered.max(axis=1, initial=-1).clip(-1) + 1, upward)
 
     def rows_meeting(self, ranges: Ranges, order: Ints | None = None, has: bool = False) -> Words:
         """A bitset of rows for each range, in whole vectors. Bit i is row `order[i]`, or row i.
@@ -214,7 +218,7 @@ class Induction:
         """The rules that keep to the bounds, for a method that cannot heed them as it goes."""
         least, longest, which = self.thresholds, self.run.max_size, rules.packed.conclusions
         fits = (rules.packed.backed >= least.rows) & (rules.confidence >= least.confidence)
-        fits &= np.array([*map(self.wants, rules.vocabulary.conclusions)], np.bool_)[which]
+        fits &= self.wants_each(rules.vocabulary.conclusions)[which]
         if longest is not None:
             fits &= rules.sizes <= longest
         if self.where is not None:

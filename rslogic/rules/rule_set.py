@@ -269,6 +269,13 @@ class RuleSet(Listing[Rule]):
             columns["interval"] = _written("[{:.2f}, {:.2f}]", columns["low"], columns["high"])
         return {name: columns[name] for name in _COLUMNS[for_people]}
 
+    def texts(self) -> Iterator[str]:
+        """What `str` gives for each rule, several times as fast."""
+        for some in self.packed.in_chunks():
+            premises = map(premise_text, spelled(some.conditions, self._conditions))
+            ends = map(self._conclusions.__getitem__, some.conclusions.tolist())
+            yield from map("{} => {}".format, premises, ends)
+
     def to_grid(self) -> Grid:
         """A row a rule, numbered from 1."""
         return self.grid_for("csv")

@@ -145,7 +145,7 @@ def test_explanations_add_up_to_all_rules(naive, missing):
         for each in rs.explain_rules(table, row, missing=missing).derivations:
             clauses = set(map(frozenset, each.clauses.values()))
             assert set(map(frozenset, each.implicants)) == reference.prime_implicants(clauses)
-            found |= set(each.rules) - each.implied
+            found |= set(each.rules) - set(each.rules[list(each.implied)])
     assert found == set(rs.find_rules(table, missing=missing))
 
 

@@ -42,8 +42,7 @@ class Search:
     def __init__(self, seeds: Seeds, induction: Induction, keep_implied: bool = False) -> None:
         self.induction, self.run = induction, induction.run
         self.run.stage = "searching"
-        is_wanted = np.array([*map(induction.wants, seeds.conclusions)], np.bool_)
-        seeds = seeds.take(is_wanted[seeds.goals]).in_sample_order()
+        seeds = seeds.take(induction.wants_each(seeds.conclusions)[seeds.goals]).in_sample_order()
         self.seeds = len(seeds)
         self.formulas = Formulas(seeds, induction)
         self.harvest = Harvest(seeds, induction, keep_implied)
