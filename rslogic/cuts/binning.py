@@ -6,6 +6,7 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import NDArray
 
+from rslogic.arrays import Codes, Ints
 from rslogic.errors import OptionError
 from rslogic.table.cuts import Scale, midpoint, scales
 from rslogic.table.decision_table import DecisionTable
@@ -52,17 +53,22 @@ def automatic(table: DecisionTable, names: Iterable[str], bins: int) -> Cuts:
 
 
 def _by_frequency(table: DecisionTable, names: Iterable[str], bins: int, keep_apart: int) -> Cuts:
-    steps = _steps(bins)
+    _steps(bins)
     cuts = {}
     for scale in scales(table, names):
         gaps: Iterable[int] = range(len(scale.points) - 1)
         if len(scale.points) > keep_apart:
-            known = scale.ranks[scale.ranks >= 0]
-            below = np.cumsum(np.bincount(known))[:-1]  # the rows below each gap
-            # Each quantile takes the nearest gap; both sides are scaled to stay whole numbers.
-            gaps = np.searchsorted((below[:-1] + below[1:]) * bins, 2 * len(known) * steps).tolist()
+            gaps = quantile_gaps(scale.ranks, bins).tolist()
         cuts[scale.name] = scale.cuts(gaps)
     return cuts
+
+
+def quantile_gaps(ranks: Codes, bins: int) -> Ints:
+    """The gap nearest to each quantile of the known ranks. Gap i lies above rank i."""
+    known = ranks[ranks >= 0]
+    below = np.cumsum(np.bincount(known))[:-1]  # the rows below each gap
+    # Both sides are scaled to stay whole numbers.
+    return np.searchsorted((below[:-1] + below[1:]) * bins, 2 * len(known) * _steps(bins))
 
 
 def _steps(bins: int) -> NDArray[np.int64]:

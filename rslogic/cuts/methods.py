@@ -15,6 +15,7 @@ from rslogic.table.comparisons import Order
 from rslogic.table.interval import Cutting
 
 DISCRETIZERS = (*METHODS, "exact")
+_CELLS_AT_ONCE = 1 << 19
 
 
 def discretize(
@@ -30,7 +31,7 @@ def discretize(
 
     `method` is one of DISCRETIZERS, or the cuts themselves as `{name: [numbers]}`. The result's
     `.cuts` has the cuts that were made. `bins` is for "width", "frequency" and "auto";
-    `missing` and the other keywords are for "exact".
+    `missing` is for "exact". Running out of time raises `OutOfTimeError`.
     """
     if isinstance(method, Mapping):
         return apply_cuts(table, method)
@@ -43,7 +44,31 @@ def discretize(
     if method == "exact":
         run = Run.searching(limit=1, **effort)
         return apply_cuts(table, _fewest_cuts(table, attributes, missing, run), method)
-    return apply_cuts(table, METHODS[method](table, attributes, bins), method)
+    if method == "discernibility":
+        return apply_cuts(table, METHODS[method](table, attributes, bins), method)
+    run = Run(**effort)
+    with run.whole():
+        return cut_each(table, method, attributes, bins, run)
+
+
+def cut_each(
+    table: DecisionTable, method: str, names: Iterable[str], bins: int, run: Run
+) -> DecisionTable:
+    """By a method that looks at one column at a time: a few at once, so that it can be stopped."""
+    run.stage, positions = "cutting numbers", sorted(set(table.positions(names)))
+    columns, cuts, cuttings = list(table.conditions), dict(table.cuts), dict(table.cuttings)
+    step = max(1, _CELLS_AT_ONCE // (len(table) + 1000))  # a column alone costs as much as that
+    for start in range(0, len(positions) or 1, step):
+        if start:
+            run.check(start / len(positions))
+        some = positions[start : start + step]
+        part = replace(table, conditions=tuple(columns[at] for at in some))
+        part = apply_cuts(part, METHODS[method](part, part.attributes, bins), method)
+        cuts.update(part.cuts)
+        cuttings.update(part.cuttings)
+        for at, column in zip(some, part.conditions, strict=True):
+            columns[at] = column
+    return replace(table, conditions=tuple(columns), cuts=cuts, cuttings=cuttings)
 
 
 def cuttable(table: DecisionTable) -> list[str]:

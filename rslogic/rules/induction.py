@@ -122,7 +122,8 @@ class Induction:
         """Whether a condition may be any run of the column's values, and not just one of them."""
         cutting = self.table.cuttings.get(column.name)
         if self.cutting:
-            return column.name not in self.table.comparisons and column.numeric
+            is_number = column.numeric or column.name in self.table.cuts
+            return is_number and column.name not in self.table.comparisons
         return self.method == "probable" and cutting is not None and cutting.may_join_bins
 
     def values_of(self, column: Column) -> int:

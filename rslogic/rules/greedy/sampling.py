@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from rslogic.arrays import Codes, Ints
-from rslogic.cuts.methods import discretize
+from rslogic.cuts.methods import cut_each, cuttable
 from rslogic.errors import whole_number
 from rslogic.rules.exact.seeds import in_proportion
 from rslogic.rules.greedy.drawing import Space, draw_rules
@@ -31,7 +31,10 @@ def sampled_rules(induction: Induction, seed: int) -> RuleSet:
     run, random = induction.run, np.random.default_rng(whole_number("seed", seed, 0))
     asked = whole_number("limit", run.limit, 1, MOST_DRAWS_ASKED)
     table = _within_bounds(induction.table, random)
-    induction = induction.on(discretize(table, "auto", bins=FINE_BINS))
+    with run.partial():
+        induction = induction.on(cut_each(table, "auto", cuttable(table), FINE_BINS, run))
+    if run.status != "complete":
+        return induction.measured([])
     labels = induction.relation.labels
     draws = asked or min(max(2 * len(labels), FEWEST_DRAWS), MOST_DRAWS)
     seeds = np.resize(_stratified(labels, random), draws)

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from rslogic.arrays import Ints
-from rslogic.cuts.methods import discretize
 from rslogic.errors import OptionError, TooLargeError, whole_number
 from rslogic.rules.conditions import joined
 from rslogic.rules.induction import Induction
@@ -20,7 +19,6 @@ MOST_RULES = 100
 MOST_SIZE = 8  # conditions of a rule
 MOST_CLASSES = 1000
 MOST_ROWS = 20_000  # to set the price and gather the pool on; the choice counts them all
-BINS = 32
 STARTS = 8  # of searches for the pool
 
 
@@ -41,11 +39,9 @@ def short_rules(induction: Induction, seed: int, max_rules: int | None) -> RuleS
     weights, some = weights / weights[order].mean(), order[:MOST_ROWS]
     ranges, searches = np.zeros((0, 3), np.int64), list[Search]()
     with run.partial():
-        run.stage = "cutting numbers"
-        induction = induction.on(discretize(induction.table, "auto", bins=BINS))
+        run.stage = "pricing conditions"
         ranges = offered_ranges(induction)
         rows = Rows.of(induction, ranges, some, weights)
-        run.stage = "pricing conditions"
         prices = held_out_prices(rows, ranges, terms, random, run)
         run.stage = "gathering rules"
         searches = Search.several(STARTS, rows, ranges, terms, random)

@@ -2,40 +2,48 @@
 
 import numpy as np
 
-from rslogic.arrays import Ints
+from rslogic.arrays import Codes, Ints
+from rslogic.cuts.binning import quantile_gaps
 from rslogic.logic import sets
 from rslogic.rules.conditions import OPEN
 from rslogic.rules.induction import Induction
 from rslogic.rules.short.rows import Rows
 from rslogic.table.comparisons import Order
 
+BINS = 32  # of equal frequency, whose ends are the cuts
 MOST_VALUES = 256  # of one attribute
 MOST_CONDITIONS = 4096  # in one search
 
 
 def offered_ranges(induction: Induction) -> Ints:
-    """Each value of an attribute; for numbers, each side of each cut.
+    """Each value of an attribute; for numbers, each side of some cuts.
 
     Under an order only one side is offered: the one that speaks for a higher class.
     """
     table, parts = induction.table, [np.zeros((0, 3), np.int64)]
     order = table.comparisons.get(table.columns[-1].name)
     ranges = induction.ranges(upward=not isinstance(order, Order) or order.increasing)
-    ends = np.searchsorted(ranges[:, 0], np.arange(1, len(table.conditions)))
-    for column, codes, own in zip(
-        table.conditions, induction.offered, np.split(ranges, ends), strict=False
-    ):
-        if len(own) > MOST_VALUES:
-            counts = np.bincount(codes[codes >= 0])
-            own = own[np.sort(np.argsort(-counts, kind="stable")[:MOST_VALUES])]
-        if column.name in table.cuts and column.name not in table.comparisons:
-            is_bin = own[:, 1] < len(column.values)
-            above, below = own[is_bin][1:], own[is_bin][:-1]
+    starts = np.searchsorted(ranges[:, 0], np.arange(len(table.conditions) + 1)).tolist()
+    for at, (column, codes) in enumerate(zip(table.conditions, induction.offered, strict=True)):
+        induction.run.check()
+        own, values = ranges[starts[at] : starts[at + 1]], len(column.values)
+        parts.append(own[values:])  # "is missing", where that is a value
+        own, codes = own[:values], codes[(codes >= 0) & (codes < values)]
+        if induction.joins_values(column) and column.name not in table.comparisons:
+            gaps = _places(codes, len(own) - 1, BINS)
+            above, below = own[gaps + 1], own[gaps]
             above[:, 2] = below[:, 1] = OPEN
             parts += [above, below]
-            own = own[~is_bin]
-        parts.append(own)
+        elif column.numeric or isinstance(table.comparisons.get(column.name), Order):
+            parts.append(own[_places(codes, len(own), MOST_VALUES)])
+        else:
+            parts.append(own[np.sort(np.argsort(-np.bincount(codes), kind="stable")[:MOST_VALUES])])
     return np.concatenate(parts)
+
+
+def _places(codes: Codes, count: int, most: int) -> Ints:
+    """All of so many; or if they are too many, those at the quantiles of the codes."""
+    return np.arange(count) if count < most else np.unique(quantile_gaps(codes, most))
 
 
 def most_telling(rows: Rows) -> Ints:
