@@ -8,7 +8,7 @@ import pytest
 from rslogic.criteria import discernibility, known_clauses
 from rslogic.logic import absorption
 from rslogic.logic.engines import nodes, search
-from rslogic.logic.shortest import highs, local_search, primes, race, simplify
+from rslogic.logic.shortest import dense, highs, local_search, priced, primes, race, simplify, ties
 from rslogic.reducts import lazy
 from rslogic.reducts.approximate import trail, walker
 from rslogic.relations import across_cells, across_ranges, totals
@@ -29,10 +29,13 @@ def tiny_steps():
         for module, values in {
             search: {"FIRST_WORK": 0, "MOST_WORK": 0, "MOST_LEAF_WORDS": 1},
             nodes: {"MOST_LEVELS": 3, "ARENA_WORDS": 0, "ARENA_LISTS": 3},
-            primes: {"PRELUDE": 0},
+            primes: {"PRELUDE": 0, "LONG": 1},
             simplify: {"WORK": 1},
             local_search: {"WORK": 500},
-            race: {"PATIENCE": 0},
+            race: {"PATIENCE": 0, "HEAD_START": 2},
+            dense: {"WORK": 0, "MOST_LEAVES": 1, "LAST_LIST": 0},
+            priced: {"WORK": 0, "MOST_ANSWERS": 1, "MOST_DEPTH": 1, "MOST_ENTRIES": 0},
+            ties: {"BATCH": 2},
             highs: {"WORK": 0},
             tasks: {"ALONE_SECONDS": -1},
             absorption: {"WORK": 1, "ABSORBERS": 3},

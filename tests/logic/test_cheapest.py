@@ -4,9 +4,10 @@ import signal
 import threading
 from contextlib import closing
 from fractions import Fraction
-from itertools import islice
+from itertools import count, islice
 from random import Random
 
+import numpy as np
 import pytest
 
 import rslogic as rs
@@ -14,7 +15,9 @@ from rslogic.logic import sets
 from rslogic.logic.shortest import relaxation
 from rslogic.logic.shortest.bracket import Bracket
 from rslogic.logic.shortest.costs import Costs
+from rslogic.logic.shortest.dense import shortest_sets
 from rslogic.logic.shortest.local_search import local_search
+from rslogic.logic.shortest.priced import affordable_sets
 from rslogic.logic.shortest.simplify import simplified
 from rslogic.runtime.clock import Clock
 from rslogic.runtime.run import Run
@@ -90,6 +93,33 @@ def test_the_solver_alone_closes_the_bracket(steps, lazily, monkeypatch):
 
 
 @both_step_sizes
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_the_priced_search_lists_every_set_within_a_budget(steps, jobs):
+    for case in CASES[jobs::2]:
+        budget = sorted(map(case.price, case.primes))[len(case.primes) // 3]
+        with steps():
+            costs, rounded = case.costs.rounded, budget >> case.costs.shift
+            found = [*affordable_sets(case.cnf.packed, costs, rounded, Run(jobs=jobs))]
+        listed = case.unpacked(np.concatenate(found))
+        assert set(listed) <= set(case.primes)
+        assert [each for each in listed if case.price(each) <= budget] == [
+            each for each in case.primes if case.price(each) <= budget
+        ]
+
+
+@both_step_sizes
+@pytest.mark.parametrize("shape", [(20, 300, 7), (64, 250, 32), (70, 200, 40), (140, 420, 112)])
+def test_the_dense_search_lists_the_shortest_sets(steps, shape):
+    cnf = sparse(formulas.random(*shape))
+    size = next(k for k in count() if rs.count_implicants(cnf, max_size=k).count)
+    for most in size - 1, size:
+        with steps():
+            found = [*shortest_sets(cnf.packed, len(cnf.variables), most, Run(jobs=1 + size % 2))]
+        listed = sets.unpack(np.concatenate(found), cnf.variables)
+        assert sorted(listed) == list(rs.prime_implicants(cnf, max_size=most))
+
+
+@both_step_sizes
 def test_every_tie_is_listed(steps):
     for case in CASES:
         with steps():
@@ -133,6 +163,17 @@ def test_costs_and_a_constraint_on_a_sparse_formula():
 def test_parts_add_up():
     pentagons = [[5 * i + each for each in edge] for i in range(40) for edge in formulas.cycle(5)]
     assert rs.shortest_implicants(sparse(pentagons), limit=1).cost == 120
+    assert len(set(rs.shortest_implicants(sparse(pentagons), limit=9000))) == 9000
+    assert len(set(rs.shortest_implicants(sparse(pentagons[:30])))) == 5**6
+
+
+def test_the_least_dominating_sets_of_a_grid_are_as_many_as_is_known():
+    cnf = sparse([[f"v{each}" for each in clause] for clause in formulas.grid(9)])
+    every = rs.shortest_implicants(cnf)
+    assert (len(every), every.status) == (32, "complete")
+    for where, held in ("v1", True), ("~v1", False):
+        wanted = [each for each in every if ("v1" in each) == held]
+        assert list(rs.shortest_implicants(cnf, where=where)) == wanted
 
 
 @pytest.mark.parametrize("status", ["timeout", "interrupted"])

@@ -11,7 +11,7 @@ from rslogic.logic.cliques.graph import Graph
 from rslogic.logic.engines import algebra, sat, search
 from rslogic.logic.lists import Lists
 from rslogic.logic.problem import Bounds, Digest, Found, Maker, Problem, Solver, Value
-from rslogic.logic.shortest import race
+from rslogic.logic.shortest import race, ties
 from rslogic.logic.shortest.bracket import Bracket, Tactic
 from rslogic.runtime.run import Run
 
@@ -28,6 +28,8 @@ class Engine:
     remote: bool = False
     optimise: Callable[[Words, Bracket, Run], Tactic] | None = None
     """Closes a bracket on the least cost of a set that hits all these clauses."""
+    ties: Callable[[Words, Bracket, Run], Iterator[Words]] | None = None
+    """Lists the prime implicants of least cost, given a closed bracket."""
 
 
 def _in_turn(
@@ -52,6 +54,7 @@ ENGINES = {
         by_pivoting,
         remote=True,
         optimise=race.optimise,
+        ties=ties.ties,
     ),
     "sat": Engine(partial(_in_turn, sat.implicants)),
     "pyeda": Engine(partial(_in_turn, algebra.implicants)),

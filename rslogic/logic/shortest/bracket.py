@@ -59,8 +59,9 @@ def by_budgets(bracket: Bracket, search: Search, improving: bool = True) -> Tact
         if bracket.closed:
             return
         if not bracket.lower <= proving < bracket.upper:
+            # Close to the answer, each rung takes nearly as long as the last: so not too many.
             gap = bracket.upper - bracket.lower
-            stride = step if bracket.costs.by_size else max(step, gap // 8)
+            stride = max(step, bracket.lower // 32, 0 if bracket.costs.by_size else gap // 8)
             proving = bracket.lower - 1 + min(gap, stride)
         cheaper = bracket.upper - 1
         searches = {b: each for b, each in searches.items() if b in (proving, cheaper)}
@@ -72,3 +73,12 @@ def by_budgets(bracket: Bracket, search: Search, improving: bool = True) -> Tact
         else:
             bracket.offer(batch)
         yield
+
+
+def until_stalled(tactic: Tactic, bracket: Bracket, patience: int) -> Tactic:
+    """Play until the bracket closes, or so many turns in a row have left it as it was."""
+    fruitless = 0
+    while fruitless < patience and not bracket.closed:
+        gap = bracket.upper - bracket.lower
+        yield next(tactic)
+        fruitless = fruitless + 1 if bracket.upper - bracket.lower == gap else 0
