@@ -63,7 +63,10 @@ class Comparison(Records[Trial]):
             facts["optima"] = optima[None]
         if self.folds:
             facts |= {"folds": self.folds, "seed": self.seed}
-        return Grid(columns, rows, list(self._summary()), facts, "heuristics", self.status)
+        spare = [*reversed(MAIN_MEASURES)] if self.measures is None else []
+        spare += ["sufficient", "shortest", "kind", "seconds"]
+        summary = list(self._summary())
+        return Grid(columns, rows, summary, facts, "heuristics", self.status, spare=spare)
 
     def _columns(self, format: str) -> list[str]:
         brief = format in FOR_PEOPLE

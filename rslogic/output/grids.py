@@ -37,9 +37,10 @@ class Grid:
     status: str = "complete"
     count: int | None = None
     """How many rows there are, if a terminal should get only the start of a long list."""
-
     headings: Mapping[str, str] = field(default_factory=dict)
     """What LaTeX heads a column with, in place of its name in words. Users' names go here."""
+    spare: Sequence[str] = ()
+    """Columns that LaTeX leaves out, one by one, while the print would be too small to read."""
 
     def lines(self, format: str) -> Iterator[str]:
         return FORMATS[format](self)
@@ -169,14 +170,18 @@ def _latex(grid: Grid) -> Iterator[str]:
         return latex.formula(words) if is_formula else latex.text(words)
 
     def line(row: Sequence[Any], texts: Sequence[str]) -> tuple[str, int]:
-        cells = " & ".join(map(typeset, grid.columns, row, texts))
-        return cells + " \\\\\n", layout.height(list(map(len, texts)))
+        cells = " & ".join(typeset(grid.columns[at], row[at], texts[at]) for at in kept)
+        return cells + " \\\\\n", layout.height([len(texts[at]) for at in kept])
 
     yield from (f"% {visible(each)}\n" for each in grid.summary)
     rows = iter(grid.rows)
     first = list(islice(rows, _ROWS_AT_ONCE))
     right = numeric_columns(first) or [False] * len(grid.columns)
-    layout = latex.Tabular(list(map(column, grid.columns, right, *_spelled(first, shown))))
+    kept = dict(enumerate(map(column, grid.columns, right, *_spelled(first, shown))))
+    for at in (grid.columns.index(name) for name in grid.spare if name in grid.columns):
+        if not latex.Tabular(list(kept.values())).legible:
+            del kept[at]
+    layout = latex.Tabular(list(kept.values()))
     cells, again = tee(chain(first, rows))
     yield layout.opening()
     yield from layout.paged(map(line, cells, _spelled(again, shown)))

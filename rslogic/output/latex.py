@@ -17,7 +17,8 @@ PREAMBLE = r"\usepackage[T1]{fontenc}\usepackage{amssymb,array,booktabs,graphicx
 LINES_A_PAGE = 38
 
 # Widths are in characters, of which an article's line holds about 68.
-_LINE, _GAP, _SHORT, _EM = 68, 2.4, 22, 0.5
+_LINE, _GAP, _SHORT, _EM = 68, 1.6, 22, 0.5
+_LEAST_SCALE = 0.8  # about \footnotesize
 
 _SIGNS = str.maketrans(
     {sign: "\\" + sign for sign in "&%$#_{}"}
@@ -44,6 +45,7 @@ _OPERATORS = {
     " <= ": r"~$\leq$~",
     " > ": "~$>$~",
     " < ": "~$<$~",
+    " != ": r"~$\neq$~",
     " = ": "~$=$~",
     " in ": r"~$\in$~",
     "(-inf, ": r"($-\infty$,~",
@@ -116,6 +118,8 @@ class Tabular:
             for at, size in enumerate(long)
             if size > (width := max(least[at], _SHORT + 6, room * size // max(1, sum(long)))) - 1
         }
+        widths = (self._wrapped.get(at, max(least[at], long[at])) for at in range(len(columns)))
+        self.legible = _LEAST_SCALE * (gaps + sum(widths)) <= _LINE
         self._columns = len(columns)
         self._header = " & ".join(
             _stacked(head, each.numeric) for head, each in zip(heads, columns, strict=True)
@@ -132,7 +136,9 @@ class Tabular:
         return max((ceil(1.2 * lengths[at] / w) for at, w in self._wrapped.items()), default=1) or 1
 
     def opening(self) -> str:
-        scale = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%" + "\n"
+        scale = (
+            r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{\tabcolsep=4pt%" + "\n"
+        )
         return (
             f"\\noindent\n{scale}\\begin{{tabular}}{{@{{}}{self._alignment}@{{}}}}\n"
             f"\\toprule\n{self._header} \\\\\n\\midrule\n"

@@ -65,6 +65,12 @@ def test_real_symbols_and_readable_headings():
     assert r"$3.0\times10^{-7}$" in text
 
 
+@pytest.mark.parametrize(("length", "left"), [(5, "A & B & C"), (45, "A & B"), (90, "A")])
+def test_spare_columns_make_way_for_legible_print(length, left):
+    grid = Grid([*"abc"], [("x" * length, 10**20, 10**20)], spare=["c", "b"])
+    assert f"\n{left} \\\\\n" in "".join(grid.lines("latex"))
+
+
 @pytest.mark.parametrize("width", [None, 80])
 def test_a_long_rule_leaves_the_columns_in_line(width):
     rows = [("a = 1", "yes", 1), (LONG, "yes", 2), ("b = 2", "yes", 3)]
