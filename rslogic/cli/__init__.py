@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NoReturn
 
 from rslogic.cli import streams
+from rslogic.cli.streams import BAD_INPUT, INTERRUPTED, OUT_OF_TIME
 from rslogic.errors import OutOfTimeError, RslogicError
 
 if TYPE_CHECKING:
@@ -32,8 +33,6 @@ COMMANDS = {
     "encode": "formulas",
     "implicants": "formulas",
 }
-
-BAD_INPUT, OUT_OF_TIME, INTERRUPTED = 2, 3, 130
 
 
 def main() -> NoReturn:
@@ -96,6 +95,7 @@ def _app(commands: Iterable[str]) -> "App":
 def _complete(_: "App", commands: tuple[str, ...], arguments: "ArgumentCollection") -> None:
     """Between parsing a command line and converting its values."""
     from rslogic.cli.options import refuse_fractions
+    from rslogic.cli.output import check_destination
     from rslogic.cli.study import apply_study, by_key
 
     def all_keys() -> set[str]:
@@ -106,6 +106,7 @@ def _complete(_: "App", commands: tuple[str, ...], arguments: "ArgumentCollectio
 
     apply_study(commands[0], arguments, COMMANDS, all_keys)
     refuse_fractions(arguments)
+    check_destination(arguments)
 
 
 def _version() -> str:

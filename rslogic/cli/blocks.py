@@ -23,7 +23,6 @@ def blocks(
     Args:
         cross_check: Find them with NetworkX too, and exit with 1 if the two lists differ.
     """
-    output.check(file, reading.discretize)
     table = reading.read(file, missing, searching)
     with searching.options() as options:
         if not cross_check:

@@ -46,8 +46,6 @@ def compare(
         no_last_pass: Keep every attribute that a greedy method added.
     """
     given = _names(methods)
-    scripts = [each.rpartition(":")[0] for each in given or () if ":" in each]
-    output.check(*files, *scripts, reading.discretize)
     unbinned = replace(reading, discretize=None)  # each fold finds its own cuts
     with redirect_stdout(sys.stderr):  # what the user's function prints is no part of the table
         entrants = [_loaded(each) if ":" in each else each for each in given or ()]

@@ -45,7 +45,6 @@ def covering(
             "--properties, --neighbourhoods, --approximate and the reducts' --count, --where or "
             "--epsilon are different questions; ask one at a time"
         )
-    output.check(file, reading.discretize)
     system = read_as_system(file, reading, searching, separator, objects)
     if properties:
         return output.show(rs.CoveringProperties(system))

@@ -21,6 +21,5 @@ def describe(
     output: Output = Output(),
 ) -> int:
     """Show how a file was read: its columns, its inconsistent rows and its classes."""
-    output.check(file, reading.discretize)
     table = reading.read(file, missing, working)
     return output.show(rs.describe(table, missing=missing, part=part, **working.effort()))

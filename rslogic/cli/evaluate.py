@@ -50,7 +50,6 @@ def evaluate(
         by_rule: List each rule's confidence on held-out rows, in place of the confusion matrix.
         save: Also learn from all rows with these options, and write that rules file.
     """
-    output.check(file, reading.discretize)
     model = Destination(output=save, study=output.study)
     model.check(file, reading.discretize)
     if model.path and output.path and model.path.resolve() == output.path.resolve():

@@ -19,7 +19,6 @@ def encode(
     output: Output = Output(),
 ) -> int:
     """Write the formula whose prime implicants are a table's reducts. As text, it is DIMACS."""
-    output.check(file, reading.discretize)
     cnf = rs.encode(
         read_table_or_system(file, reading, missing, working),
         kind=kind,
@@ -47,7 +46,6 @@ def implicants(
         where: Only those that satisfy a formula over the variables.
         sorted: Sort even a list of millions, which is otherwise written as it is found.
     """
-    output.check(file)
     cnf = Cnf.read_dimacs(file)
     note(f"read {cnf.size}, after absorption")
     with searching.options() as options:

@@ -23,7 +23,6 @@ def measures(
         attributes: Names separated by commas; '' is the empty set. Default: all.
         stepwise: One line for each attribute, as they are added in the order given.
     """
-    output.check(file, reading.discretize)
     table = read_table_or_system(file, reading, missing, working)
     names = None if attributes is None else [name for name in split_names(attributes) if name]
     ask = rs.measure_stepwise if stepwise else rs.measure

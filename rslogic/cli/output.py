@@ -10,10 +10,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, BinaryIO, Literal
 
-from cyclopts import Parameter
+from cyclopts import ArgumentCollection, Parameter
 
-from rslogic.cli import INTERRUPTED, OUT_OF_TIME
-from rslogic.cli.streams import note, silence
+from rslogic.cli.options import split_names
+from rslogic.cli.streams import INTERRUPTED, OUT_OF_TIME, note, silence
+from rslogic.cli.study import PATHS, by_key
 from rslogic.errors import OptionError
 from rslogic.files.writing import replacing
 from rslogic.output.grids import Grid
@@ -47,14 +48,7 @@ class Destination:
         return None if self.output in (None, "-") else Path(self.output or "")
 
     def check(self, *inputs: str | None) -> None:
-        """Refuse, before any work, a file that cannot be written or that is one of the inputs."""
-        if self.path is None:
-            return
-        if self.path.is_dir() or not self.path.parent.is_dir():
-            why = "it is a folder" if self.path.is_dir() else "there is no such folder"
-            raise OptionError(f"cannot write {self.path}: {why}")
-        if self.path.is_file() and any(_is_same(self.path, each) for each in (*inputs, self.study)):
-            raise OptionError(f"-o {self.path} would replace the input; name another file")
+        """Done for every command by `check_destination`."""
 
     @contextmanager
     def opened(self) -> Iterator[BinaryIO]:
@@ -118,10 +112,24 @@ class Output(Destination):
             self.write(grid.lines(self.chosen))
 
 
-def _is_same(path: Path, source: object) -> bool:
+def check_destination(arguments: ArgumentCollection) -> None:
+    """Refuse, before any work, a file that cannot be written or that is one of the inputs."""
+    given = {key: [t.value for t in each.tokens] for key, each in by_key(arguments).items()}
+    if (path := Destination(output=[None, *given.pop("output")][-1]).path) is None:
+        return
+    if path.is_dir() or not path.parent.is_dir():
+        why = "it is a folder" if path.is_dir() else "there is no such folder"
+        raise OptionError(f"cannot write {path}: {why}")
+    inputs = [text for key in (*PATHS, "options", "discretize") for text in given.get(key, ())]
+    inputs += [each.rpartition(":")[0] for each in split_names(given.get("methods", []))]
+    if path.is_file() and any(_is_same(path, each) for each in inputs):
+        raise OptionError(f"-o {path} would replace the input; name another file")
+
+
+def _is_same(path: Path, source: str) -> bool:
     """Whether an input is that file, also where the shell has opened it as standard input."""
     try:
-        return isinstance(source, str) and os.path.samestat(
+        return os.path.samestat(
             path.stat(), os.fstat(sys.stdin.fileno()) if source == "-" else Path(source).stat()
         )
     except (OSError, ValueError, AttributeError):  # there is no such input, which its reader says

@@ -28,7 +28,6 @@ def predict(
     Args:
         voters: How many of the rules that voted on a row to name, strongest first.
     """
-    output.check(rules, file)
     whole_number("--voters", voters, 0)
     saved = library.load_rules(rules)
     table = _read(file, reading, saved)

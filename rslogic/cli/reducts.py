@@ -41,7 +41,6 @@ def reducts(
         where: Only those that satisfy a formula, such as 'age & ~(biopsy | "x-ray")'.
         sorted: Sort even a list of millions, which is otherwise written as it is found.
     """
-    output.check(file, costs, reading.discretize)
     if estimate and (shortest or costs is not None or where is not None or keeping.has_loss):
         raise OptionError(
             "--estimate is of all exact reducts; omit --shortest, --costs, --where, --epsilon "
@@ -83,7 +82,6 @@ def core(
     output: Output = Output(),
 ) -> int:
     """Name the attributes that every reduct holds."""
-    output.check(file, reading.discretize)
     table = read_table_or_system(file, reading, keeping.semantics, solving)
     with solving.options() as options:
         return output.show(rs.find_core(table, **keeping.keywords(table), **options))

@@ -80,7 +80,6 @@ def rules(
         cover: Keep only a small subset that matches the same rows.
         explain: Show how this row (for credible, this block) gives its rules, numbered from 1.
     """
-    output.check(file)
     whole_number("--explain", explain, 1)
     whole_number("--strongest", strongest, 1)
     if explain is not None and (cover or strongest or approximation != "lower"):

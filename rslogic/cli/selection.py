@@ -43,7 +43,6 @@ def subsets(
         seed: Settles the folds.
         raw: Take every column as it is. Otherwise ids are left out, and measurements cut in 4.
     """
-    output.check(file, reading.discretize)
     if raw and reading.discretize is not None:
         raise OptionError("--raw and --discretize exclude each other")
     usual = None if raw else "auto"
@@ -79,7 +78,6 @@ def rank(
         shuffles: How often to shuffle the decisions; 199 allow p-values down to 0.005.
         seed: Settles the shuffles.
     """
-    output.check(file, reading.discretize)
     table = (
         reading.read_raw(file)
         if reading.discretize is None

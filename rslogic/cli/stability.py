@@ -30,7 +30,6 @@ def stability(
         seed: One seed gives one result, on any number of threads.
         exhaustive: Take every search to its end, however long that takes.
     """
-    output.check(file, reading.discretize)
     table = read_table_or_system(file, reading, keeping.semantics, working)
     question: dict[str, Any] = {**keeping.keywords(table), **working.effort()}
     return output.show(

@@ -1,4 +1,4 @@
-"""The standard streams. That nobody reads the notes never costs the result or its exit code."""
+"""The standard streams and the exit codes. That nobody reads the notes never costs the result."""
 
 import os
 import sys
@@ -6,6 +6,8 @@ from contextlib import suppress
 from typing import TextIO
 
 from rslogic.output.escaping import visible
+
+BAD_INPUT, OUT_OF_TIME, INTERRUPTED = 2, 3, 130
 
 
 def note(text: str) -> None:

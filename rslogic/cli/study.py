@@ -13,7 +13,7 @@ from cyclopts import Argument, ArgumentCollection, Token
 from rslogic.errors import InputError, OptionError, unknown
 from rslogic.files.reading import load, to_utf8
 
-_PATHS = {"file", "files", "rules", "costs", "reducts", "certificate", "output"}
+PATHS = {"file", "files", "rules", "costs", "reducts", "certificate", "output"}
 _TABLES = {"within", "order", "costs", "discretize", "class-weight"}
 _RIVALS = [{"decision", "no-decision"}, {"header", "no-header"}, {"attributes", "reducts"}]
 # Saved rules hold these choices, so `predict` leaves them to the commands that learn.
@@ -101,12 +101,12 @@ def _tokens(key: str, value: Any, argument: Argument, path: str) -> Iterable[Tok
     if any(isinstance(each, bool | list | dict) for each in items):
         raise refusal("a list of names or numbers" if takes_many else "one text or number")
     texts = [_placed(key, str(each), Path(path).parent) for each in items]
-    if items is value and key not in _PATHS | _TABLES:  # an item is one name, commas and all
+    if items is value and key not in PATHS | _TABLES:  # an item is one name, commas and all
         texts = ['"' + each.replace('"', '""') + '"' for each in texts]
     return [token(value=text, index=at) for at, text in enumerate(texts)]
 
 
 def _placed(key: str, text: str, folder: Path) -> str:
     """A path starts from the study file's folder, so that the study runs from anywhere."""
-    is_path = key in _PATHS or (key in ("discretize", "methods") and "." in text)
+    is_path = key in PATHS or (key in ("discretize", "methods") and "." in text)
     return str(folder / Path(text).expanduser()) if is_path and text != "-" else text

@@ -40,7 +40,6 @@ def verify(
     """
     if (attributes is None) == (reducts is None):
         raise OptionError("give either --attributes a,b,c or --reducts FILE")
-    output.check(file, reducts, reading.discretize)
     if certificate is not None:
         if keeping.has_loss:
             raise OptionError("--certificate is for exact reducts; omit --epsilon and --loss")

@@ -7,7 +7,6 @@ import pytest
 
 from rslogic.cli import COMMANDS
 from rslogic.cli.options import Reading
-from rslogic.criteria.kinds import KINDS
 from rslogic.table.comparisons import Order, Within
 
 SHOP = """\
@@ -152,7 +151,20 @@ def test_every_command_reads_a_study(command, shop, name):
     assert "unknown option 'nonsense'" in command(name, *study(shop, "nonsense = 1")).err
 
 
-def test_a_kind_added_at_run_time_is_a_choice(command, flu, monkeypatch):
-    monkeypatch.setitem(KINDS, "toy", KINDS["information"])
-    toy, known = (command("reducts", flu, "--kind", each).out for each in ("toy", "information"))
-    assert toy.splitlines()[1:] == known.splitlines()[1:] != []
+@pytest.mark.parametrize("name", sorted({*COMMANDS} - {"implicants", "predict"}))
+@pytest.mark.parametrize("victim", ["shop.csv", "cuts", "study.toml"])
+def test_no_input_is_replaced(command, shop, monkeypatch, name, victim):
+    monkeypatch.chdir(shop.parent)
+    (shop.parent / "cuts").write_text('{"age": [30]}')
+    (shop.parent / "study.toml").write_text("")
+    code, _, err = command(name, shop, "--discretize=cuts", "--options=study.toml", "-o", victim)
+    assert code == 2 and "would replace the input" in err
+
+
+@pytest.mark.parametrize(
+    "line", ["predict kept shop.csv", "compare shop.csv --methods mbar,kept:f", "implicants kept"]
+)
+def test_nor_is_any_other_input(command, shop, monkeypatch, line):
+    monkeypatch.chdir(shop.parent)
+    (shop.parent / "kept").write_text("")
+    assert "would replace the input" in command(*line.split(), "-o", "kept").err
