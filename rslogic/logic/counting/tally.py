@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from rslogic.arrays import Ints, Words
 from rslogic.compiled import kernel
 from rslogic.logic import sets
+from rslogic.logic.counting import sharing
+from rslogic.logic.counting.evaluation import Counted
 from rslogic.logic.engines.registry import check_engine, solve_all
 from rslogic.logic.listing import Lister
 from rslogic.logic.problem import Bounds, Found, Problem
@@ -72,16 +74,21 @@ def _count_part(part: Part, tally: Tally, run: Run) -> None:
     if len(weights) == 1 and run.max_size is None and part.clauses.all():  # one clause
         tally.by_size[1], tally.by_variable = weights[0], Counter(part.twins[0])
         return
-    problem, engine = Problem.single(len(weights), part.clauses), check_engine(run)
-    solve = engine.count or solve_all
     by_size, by_class = np.zeros(len(weights) + 1, object), np.zeros(len(weights), object)
+
+    def add(more: Counted) -> None:
+        by_size[:], by_class[:] = by_size + more[0], by_class + more[1]
+        run.found += int(more[0].sum())
+
+    engine = check_engine(run)
+    may_share = engine.count and run.max_size is None and part.clauses.any(axis=1).all()
     try:
-        for more_by_size, more_by_class in solve(
-            [problem.itself], Bounds(run.max_size), _Weigher(weights), run
-        ):
-            by_size += more_by_size
-            by_class += more_by_class
-            run.found += int(more_by_size.sum())
+        if may_share and (priority := sharing.priorities(part.clauses, len(weights))) is not None:
+            sharing.count(part.clauses, weights, priority, add, run)
+            return
+        problem, solve = Problem.single(len(weights), part.clauses), engine.count or solve_all
+        for more in solve([problem.itself], Bounds(run.max_size), _Weigher(weights), run):
+            add(more)
     finally:
         tally.by_size.update(dict(enumerate(by_size.tolist())))
         for twins, held in zip(part.twins, by_class.tolist(), strict=True):
@@ -114,7 +121,7 @@ class _Weigher:
         held = _BITS_OF_BYTE * self.padded
         return np.maximum(held, 1).astype(dtype).prod(axis=2), held.sum(axis=2).astype(dtype)
 
-    def __call__(self, _: Problem, found: Found) -> tuple[NDArray[Any], NDArray[Any]]:
+    def __call__(self, _: Problem, found: Found) -> Counted:
         by_size, by_class, largest = self._weigh(_add_leaves, found, *self.tables)
         heaviest = prod(sorted(self.weights, reverse=True)[:largest])
         if heaviest * len(self.weights) * len(found.leaves) >= 1 << 62:

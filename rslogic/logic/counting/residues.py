@@ -1,0 +1,182 @@
+"""What is left of a formula once some variables are decided, simplified and in components.
+
+A residue is one row of words: its free variables, its owners and its clauses, as three bit sets.
+An owner is a chosen variable that could still become redundant. A clause that holds an owner is
+private to it, and the owner needs one of those to stay unhit by others; any other clause is unhit.
+Equal residues have the same completions, however they were reached.
+"""
+
+from typing import NamedTuple
+
+from rslogic.arrays import Int32s, Words
+from rslogic.compiled import NONE, ONE, bit_of, inline, lowest, popcount
+
+
+class Incidence(NamedTuple):
+    clauses: Words
+    holders: Words
+    """For each variable, the clauses that hold it."""
+
+
+class Workbench(NamedTuple):
+    """The residue that is being simplified, and room to do that in."""
+
+    free: Words
+    owners: Words
+    clauses: Words
+    shrunk: Words
+    """The clauses that have lost a variable, and so may absorb others."""
+    some_clauses: Words
+    some_variables: Words
+    """Two rows."""
+
+
+@inline
+def member_from(members: Words, start: int) -> int:
+    """The first member from `start` on, or -1."""
+    for w in range(start >> 6, len(members)):
+        word = members[w] & ~(bit_of(start) - ONE) if w == start >> 6 else members[w]
+        if word != NONE:
+            return int(64 * w + lowest(word))
+    return -1
+
+
+@inline
+def in_both(some: Words, others: Words) -> int:
+    shared = 0
+    for w in range(len(some)):
+        shared += popcount(some[w] & others[w])
+    return shared
+
+
+@inline
+def choose(formula: Incidence, bench: Workbench, variable: int) -> None:
+    """The unhit clauses that hold it become its own, and other owners lose theirs."""
+    for at in range(len(bench.clauses)):
+        held = formula.holders[variable, at] & bench.clauses[at]
+        while held != NONE:
+            if in_both(formula.clauses[64 * at + lowest(held)], bench.owners):
+                bench.clauses[at] &= ~bit_of(lowest(held))
+            held &= held - ONE
+    forbid(formula, bench, variable)
+    bench.owners[variable >> 6] |= bit_of(variable)
+
+
+@inline
+def forbid(formula: Incidence, bench: Workbench, variable: int) -> None:
+    bench.free[variable >> 6] &= ~bit_of(variable)
+    for w in range(len(bench.shrunk)):
+        bench.shrunk[w] |= formula.holders[variable, w]
+
+
+@inline
+def simplify(formula: Incidence, bench: Workbench, taken: Int32s, end: int) -> int:
+    """Draw every plain consequence. Returns -1 if there is no completion.
+
+    Each variable that must be chosen is noted in `taken[end:]`, as its complement, and the new end
+    is returned.
+    """
+    free, clauses, useful = bench.free, bench.clauses, bench.some_variables[0]
+    while True:
+        before, useful[:] = in_both(free, free) + in_both(clauses, clauses), NONE
+        clause = member_from(clauses, 0)
+        while clause >= 0:
+            members = formula.clauses[clause]
+            if not in_both(members, bench.owners):
+                if bench.shrunk[clause >> 6] & bit_of(clause):
+                    width = in_both(members, free)
+                    if width == 0:
+                        return -1
+                    _absorb_with(formula, bench, clause, clauses)
+                    if width == 1:  # it is chosen, and this clause keeps it necessary for good
+                        for w in range(len(free)):
+                            if members[w] & free[w]:
+                                taken[end] = ~(64 * w + lowest(members[w] & free[w]))
+                            free[w] &= ~members[w]
+                        clauses[clause >> 6] &= ~bit_of(clause)
+                        end += 1
+                for w in range(len(free)):
+                    useful[w] |= members[w]
+            clause = member_from(clauses, clause + 1)
+        owner = member_from(bench.owners, 0)
+        while owner >= 0:
+            if not _keep_necessary(formula, bench, owner, useful):
+                return -1
+            owner = member_from(bench.owners, owner + 1)
+        for w in range(len(free)):
+            while free[w] & ~useful[w]:
+                forbid(formula, bench, 64 * w + lowest(free[w] & ~useful[w]))
+        if in_both(free, free) + in_both(clauses, clauses) == before:
+            return end
+
+
+@inline
+def _absorb_with(formula: Incidence, bench: Workbench, clause: int, among: Words) -> None:
+    """Drop the other clauses `among` these that hold all its free variables."""
+    larger = bench.some_clauses
+    for at in range(len(larger)):
+        larger[at] = among[at]
+    for w in range(len(bench.free)):
+        members = formula.clauses[clause, w] & bench.free[w]
+        while members != NONE:
+            for at in range(len(larger)):
+                larger[at] &= formula.holders[64 * w + lowest(members), at]
+            members &= members - ONE
+    larger[clause >> 6] &= ~bit_of(clause)
+    bench.shrunk[clause >> 6] &= ~bit_of(clause)
+    for at in range(len(larger)):
+        bench.clauses[at] &= ~larger[at]
+
+
+@inline
+def _keep_necessary(formula: Incidence, bench: Workbench, owner: int, useful: Words) -> bool:
+    """Bar the variables that would make the owner redundant, or let it go if none ever can.
+
+    False if it is redundant already.
+    """
+    own, barred = formula.holders[owner], bench.some_variables[1]
+    barred[:] = ~NONE
+    for at in range(len(own)):
+        private = own[at] & bench.clauses[at]
+        while private != NONE:
+            clause = 64 * at + lowest(private)
+            if not in_both(formula.clauses[clause], bench.free):
+                for w in range(len(own)):
+                    bench.clauses[w] &= ~own[w]
+                bench.owners[owner >> 6] &= ~bit_of(owner)
+                return True
+            if bench.shrunk[at] & bit_of(clause):
+                _absorb_with(formula, bench, clause, own)
+            for w in range(len(barred)):
+                barred[w] &= formula.clauses[clause, w]
+            private &= (private - ONE) & bench.clauses[at]
+    for w in range(len(barred)):
+        useful[w] &= ~barred[w]
+    return in_both(own, bench.clauses) > 0
+
+
+@inline
+def take_component(formula: Incidence, bench: Workbench, residue: Words) -> int:
+    """Move all that is linked to the first free variable into `residue`; count its free ones."""
+    words, waiting = len(bench.free), bench.some_variables[0]
+    residue[:], waiting[:] = NONE, NONE
+    variable, size = member_from(bench.free, 0), 0
+    while variable >= 0:
+        at, bit = variable >> 6, bit_of(variable)
+        size += bench.free[at] & bit != NONE
+        residue[at] |= bench.free[at] & bit
+        residue[words + at] |= bench.owners[at] & bit
+        bench.free[at] &= ~bit
+        bench.owners[at] &= ~bit
+        waiting[at] &= ~bit
+        for at in range(len(bench.clauses)):
+            linked = formula.holders[variable, at] & bench.clauses[at]
+            residue[2 * words + at] |= linked
+            bench.clauses[at] &= ~linked
+            while linked != NONE:
+                members = formula.clauses[64 * at + lowest(linked)]
+                for w in range(words):
+                    waiting[w] |= members[w] & (bench.free[w] | bench.owners[w])
+                linked &= linked - ONE
+        variable = member_from(waiting, 0)
+    return size
