@@ -16,6 +16,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Timer
+from time import perf_counter
 
 import numpy as np
 
@@ -102,6 +103,57 @@ def hitman_count(clauses):
             return sum(1 for _ in hitman.enumerate())
 
     return timed(job)
+
+
+def highs_shortest(clauses):
+    """The size of a shortest hitting set, by HiGHS on one thread with its default settings."""
+    numbered = _numbered(clauses, start=0)
+    highs = _covering_program(1 + max(map(max, numbered)))
+    _require(highs, numbered)
+    run = timed(highs.run)
+    return run._replace(answer=round(highs.getInfo().objective_function_value))
+
+
+def lazy_highs_bounds(packed, timeout):
+    """Both bounds from HiGHS, given the 50 shortest clauses that it missed before each round.
+
+    The clauses are packed, shortest first. Each round's solution is completed greedily.
+    """
+    flags = np.unpackbits(packed.view(np.uint8), axis=1, bitorder="little").view(bool)
+    highs = _covering_program(flags.shape[1])
+
+    def job():
+        lower, upper, unmet, until = 0, flags.shape[1], flags, perf_counter() + timeout
+        while lower < upper and (left := until - perf_counter()) > 0:
+            _require(highs, map(np.flatnonzero, unmet[:50]))
+            highs.setOptionValue("time_limit", left)
+            highs.run()
+            lower = max(lower, np.ceil(highs.getInfo().mip_dual_bound - 1e-6))
+            chosen = np.array(highs.getSolution().col_value) > 0.5
+            size, unmet = chosen.sum(), flags[~flags[:, chosen].any(axis=1)]
+            rest = unmet
+            while len(rest):
+                size, rest = size + 1, rest[~rest[:, rest.sum(axis=0).argmax()]]
+            upper = min(upper, size)
+        return int(lower), int(upper)
+
+    return timed(job)
+
+
+def _covering_program(variables):
+    import highspy
+
+    highs = highspy.Highs()
+    highs.silent()
+    highs.setOptionValue("threads", 1)
+    for _ in range(variables):
+        highs.addBinary(obj=1)
+    return highs
+
+
+def _require(highs, clauses):
+    for clause in clauses:
+        highs.addRow(1, np.inf, len(clause), clause, np.ones(len(clause)))
 
 
 def rc2_shortest(clauses, timeout=25):

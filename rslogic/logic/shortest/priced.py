@@ -94,7 +94,7 @@ def _explore(
 def _gather(clauses: Words, node: _Node, chosen: Words, free: Words) -> int:
     """Lay out the unhit clauses and count them; or take the variables that are alone in one."""
     words, needed, alone = len(chosen), node.marks[0], node.marks[1]
-    rows = np.int64(0)
+    rows = 0
     for w in range(words):
         needed[w] = alone[w] = NONE
     for i in range(len(clauses)):
@@ -145,7 +145,7 @@ def _bound(node: _Node, rows: int, prices: Floats, chosen: Words) -> float:
             for at in range(starts[row], starts[row + 1]):
                 charge = charges[members[at]]
                 least, second = min(least, charge), min(second, max(least, charge))
-            # Any value is best that leaves just one charge negative. The middle keeps things moving.
+            # Any value that leaves just one charge negative is best. The ends would stall.
             value = node.values[node.rows[row]]
             better = max(0.0, value + (least + second) / 2)
             node.values[node.rows[row]] = better

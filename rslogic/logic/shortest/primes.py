@@ -90,7 +90,7 @@ class Primes(Lister):
         return merge(clauses[:0], clauses, self.given.variables, self.run)
 
     def _wanted(self, found: Words) -> Words:
-        """Those prime implicants of `_relaxed()` that are the formula's too, and pass the filters."""
+        """The prime implicants of `_relaxed()` that are the formula's and pass the filters."""
         found = found[self.given.allows(found, Bounds(self.run.max_size))]
         clauses = self.given.clauses
         for required in self._settled[0]:

@@ -1,4 +1,4 @@
-"""A depth-first search as tasks. A cube is a pair of sets: what is chosen, and what still may be."""
+"""A depth-first search as tasks. A cube is two sets: what is chosen, and what still may be."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
