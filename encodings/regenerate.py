@@ -33,6 +33,12 @@ DECLARED = {
     "ordered": {"increasing": "all", "decreasing": ["price"]},
     "alike": {"alike": {"town": lambda u, v: REGION[u] == REGION[v]}},
 }
+# With each declaration, the conclusion of the first row whose formula is kept.
+DECLARED_RULES = {
+    "within": (DECLARED["within"], ("well",)),
+    "ordered": ({"increasing": "all"}, (0, 1)),
+    "alike": (DECLARED["alike"], ("yes",)),
+}
 
 Files = dict[str, str]
 
@@ -69,7 +75,15 @@ def pairs(folder: Path) -> Files:
 
 
 def rules(method: str, folder: Path) -> Files:
-    table, (number, conclusion) = table_in(folder), SEEDS[method]
+    return rules_of(table_in(folder), method, *SEEDS[method])
+
+
+def declared_rules(name: str, folder: Path) -> Files:
+    declaration, conclusion = DECLARED_RULES[name]
+    return rules_of(rs.declare(table_in(folder), **declaration), "generalized", 1, conclusion)
+
+
+def rules_of(table: rs.DecisionTable, method: str, number: int, conclusion: object) -> Files:
     derivations = rs.explain_rules(table, number - 1, method=method).derivations
     [clauses] = [each.absorbed for each in derivations if each.decisions == conclusion]
     every_rule = sorted(f"{rule}\n" for rule in rs.find_rules(table, method=method))
@@ -99,6 +113,7 @@ ENTRIES = {
     **{f"reducts-{kind}": partial(reducts, kind) for kind in KINDS},
     **{f"reducts-{name}": partial(declared, name) for name in DECLARED},
     **{f"rules-{method}": partial(rules, method) for method in SEEDS},
+    **{f"rules-{name}": partial(declared_rules, name) for name in DECLARED_RULES},
     "reducts-pairs": pairs,
     "blocks": blocks,
     "coverings": coverings,

@@ -76,7 +76,9 @@ from .report import plot_ranking as plot_ranking
 from .report import plot_sizes as plot_sizes
 from .report import plot_stand_ins as plot_stand_ins
 from .report import plot_subsets as plot_subsets
+from .rules import Between as Between
 from .rules import Explanation as Explanation
+from .rules import Like as Like
 from .rules import Predictions as Predictions
 from .rules import Rule as Rule
 from .rules import RuleSet as RuleSet

@@ -17,6 +17,8 @@ from rslogic.rules import METHODS
 from tests import reference
 from tests.reference.logic import minimal_sets
 from tests.reference.losses import approximate_reducts
+from tests.rules.helpers import as_reference
+from tests.strategies import build
 
 CATALOGUE = Path(__file__).parents[1] / "encodings"
 # Run by its path: the name `encodings` belongs to the standard library.
@@ -135,6 +137,24 @@ def test_the_implicants_are_the_rules_of_the_seed(method):
         if rule.conditions <= cells and rule.decisions == set(conclusion)
     ]
     assert implicants(f"rules-{method}") == named(own, names)
+
+
+@pytest.mark.parametrize(
+    ("entry", "comparisons", "direction"),
+    [
+        ("within", (Fraction(5), Fraction(5), None), 0),
+        ("ordered", ("increasing", "increasing"), 1),
+        ("alike", (SCRIPT["DECLARED"]["alike"]["alike"]["town"], None, None), 0),
+    ],
+)
+def test_the_rules_are_those_under_the_declaration(entry, comparisons, direction):
+    names, plain = naive_table(f"rules-{entry}")
+    rows = tuple(tuple(int(x) if x.isdigit() else x for x in row) for row in plain.rows)
+    decisions = tuple(map(int, plain.decisions)) if direction else plain.decisions
+    table = reference.Table(rows, decisions, comparisons, direction)
+    rules = rs.find_rules(build(table, names), method="generalized")
+    assert as_reference(rules) == reference.rules(table, "generalized")
+    assert sorted(rules.texts()) == lines(f"rules-{entry}", "rules.txt")
 
 
 def test_the_implicants_leave_the_blocks_of_the_first_row():

@@ -99,3 +99,18 @@ def test_bad_input_to_predict(command, flu, write, saved):
         ending = command("predict", *arguments)
         assert (ending.code, ending.out) == (2, "")
         assert message in ending.err
+
+
+def test_a_target_a_constraint_and_the_strongest(command, write):
+    table = write("t.csv", "a,b,d\n0,0,n\n0,1,y\n1,0,y\n1,1,y\n")
+
+    def premises(*options):
+        lines = command("rules", table, "--format", "csv", *options).out.splitlines()[1:]
+        return [line.split(",")[1] for line in lines]
+
+    assert premises("--target", "n") == ["a = 0 & b = 0"]
+    assert premises("--where", "~a") == ["b = 1"]
+    assert premises("--strongest", 1) == ["a = 1"]
+    assert premises("--strongest", 1, "--per-class") == ["a = 0 & b = 0", "a = 1"]
+    for wrong in (["--per-class"], ["--strongest", 1, "--limit", 1], ["--target", "m"]):
+        assert command("rules", table, *wrong).code == 2

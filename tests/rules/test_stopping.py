@@ -1,3 +1,5 @@
+import pytest
+
 import rslogic as rs
 from rslogic.blocks import find
 from rslogic.rules.exact import search as exact
@@ -23,3 +25,12 @@ def test_a_run_cut_short_keeps_only_what_it_can_finish_promptly(monkeypatch):
     blocks = rs.find_blocks(table, progress=stop_at(5000))
     assert blocks.status == "interrupted" and 20 <= len(blocks) < 1000
     assert {len(block.rows) for block in blocks} == {30}
+
+
+def test_an_explanation_stops_too():
+    table = as_table(uniform(1000, 90, 3))
+    explanation = rs.explain_rules(table, 0, progress=stop_at(5000))
+    assert explanation.status == "interrupted"
+    assert "partial (interrupted)" in "".join(explanation.preview())
+    with pytest.raises(rs.OutOfTimeError):
+        rs.explain_rules(table, 0, timeout=0)
