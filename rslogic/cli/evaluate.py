@@ -1,14 +1,18 @@
 """`rslogic evaluate`."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from rslogic.cli.options import File, Reading, Working
+import rslogic as rs
+from rslogic.cli.options import File, Reading, Working, one_of
 from rslogic.cli.output import Destination, Output
-from rslogic.cli.rules import ClassWeights, Method, Semantics, class_weights
+from rslogic.cli.rules import ClassWeights, Semantics, class_weights
 from rslogic.cli.terminal import note
-from rslogic.errors import OptionError
-from rslogic.learning import evaluation
-from rslogic.learning.recipe import Recipe, learn
+from rslogic.rules import METHODS
+
+_METHOD = (
+    "As for rslogic rules. Default: probable if --min-confidence is below 1; else sampled, or "
+    "short for a declared table or with --max-rules."
+)
 
 
 def evaluate(
@@ -17,7 +21,7 @@ def evaluate(
     *,
     folds: int = 10,
     seed: int = 0,
-    method: Method | None = None,
+    method: Annotated[str | None, one_of("method", METHODS, _METHOD)] = None,
     missing: Semantics = None,
     max_size: int | None = None,
     min_support: float = 0,
@@ -38,8 +42,6 @@ def evaluate(
     Args:
         folds: How many stratified folds.
         seed: Settles the folds, and what sampled and short draw.
-        method: As for rslogic rules. Default: probable if --min-confidence is below 1; else
-            sampled, or short for a declared table or with --max-rules.
         max_size: Only rules of at most this many conditions.
         min_support: Only rules that at least this share of all rows support, from 0 to 1.
         min_confidence: Only rules that are right on at least this share of their rows.
@@ -50,11 +52,7 @@ def evaluate(
         by_rule: List each rule's confidence on held-out rows, in place of the confusion matrix.
         save: Also learn from all rows with these options, and write that rules file.
     """
-    model = Destination(output=save, study=output.study)
-    model.check(file, reading.discretize)
-    if model.path and output.path and model.path.resolve() == output.path.resolve():
-        raise OptionError("--save and -o name the same file; the figures would replace the rules")
-    recipe = Recipe(
+    recipe = rs.Recipe(
         method=method,
         missing=missing,
         discretize="auto" if reading.discretize is None else reading.method(),
@@ -72,10 +70,10 @@ def evaluate(
     table = reading.read_raw(file)
     for each in table.notes():
         note(f"note: {each}")
-    result = evaluation.evaluate(table, recipe, folds=folds, by_rule=by_rule, **working.effort())
+    result = rs.evaluate(table, recipe, folds=folds, by_rule=by_rule, **working.effort())
     if result.rules is not None:
         note(repr(result))
     code = output.show(result if result.rules is None else result.rules)
     if save is not None:
-        model.write(learn(table, recipe, **working.effort()).lines("json"))
+        Destination(output=save).write(rs.learn(table, recipe, **working.effort()).lines("json"))
     return code

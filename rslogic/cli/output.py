@@ -17,9 +17,7 @@ from rslogic.cli.streams import INTERRUPTED, OUT_OF_TIME, note, silence
 from rslogic.cli.study import PATHS, by_key
 from rslogic.errors import OptionError
 from rslogic.files.writing import replacing
-from rslogic.output.grids import Grid
-from rslogic.output.result import SHOWN as SHOWN
-from rslogic.output.result import Result, abridged, encoded, format_of
+from rslogic.output.result import Result, encoded, format_of
 
 if TYPE_CHECKING:
     from rslogic.logic.answers import Stream
@@ -86,11 +84,9 @@ class Output(Destination):
         """Whether a person is reading, who should get only the start of a long list."""
         return self.path is None and self.chosen == "text" and sys.stdout.isatty()
 
-    def show(self, result: Result | Grid) -> int:
+    def show(self, result: Result) -> int:
         """Write a result, and give the exit code for its status."""
-        if isinstance(result, Grid):
-            self.write_grid(result)
-        elif self.abridged:
+        if self.abridged:
             self.write(result.preview(shutil.get_terminal_size().columns))
         else:
             with self.opened() as stream:
@@ -105,25 +101,22 @@ class Output(Destination):
             )
         return code
 
-    def write_grid(self, grid: Grid) -> None:
-        if self.abridged:
-            self.write(abridged(grid, shutil.get_terminal_size().columns))
-        else:
-            self.write(grid.lines(self.chosen))
-
 
 def check_destination(arguments: ArgumentCollection) -> None:
     """Refuse, before any work, a file that cannot be written or that is one of the inputs."""
     given = {key: [t.value for t in each.tokens] for key, each in by_key(arguments).items()}
-    if (path := Destination(output=[None, *given.pop("output")][-1]).path) is None:
-        return
-    if path.is_dir() or not path.parent.is_dir():
-        why = "it is a folder" if path.is_dir() else "there is no such folder"
-        raise OptionError(f"cannot write {path}: {why}")
+    written = [given.pop(key)[-1] for key in ("output", "save") if given.get(key)]
+    paths = [Path(each) for each in written if each != "-"]
+    if len({each.resolve() for each in paths}) < len(paths):
+        raise OptionError("--save and -o name the same file; the figures would replace the rules")
     inputs = [text for key in (*PATHS, "options", "discretize") for text in given.get(key, ())]
     inputs += [each.rpartition(":")[0] for each in split_names(given.get("methods", []))]
-    if path.is_file() and any(_is_same(path, each) for each in inputs):
-        raise OptionError(f"-o {path} would replace the input; name another file")
+    for path in paths:
+        if path.is_dir() or not path.parent.is_dir():
+            why = "it is a folder" if path.is_dir() else "there is no such folder"
+            raise OptionError(f"cannot write {path}: {why}")
+        if path.is_file() and any(_is_same(path, each) for each in inputs):
+            raise OptionError(f"writing {path} would replace the input; name another file")
 
 
 def _is_same(path: Path, source: str) -> bool:

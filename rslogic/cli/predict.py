@@ -5,7 +5,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from rslogic import rules as library
+import rslogic as rs
 from rslogic.cli.options import File, Reading, Working
 from rslogic.cli.output import Output
 from rslogic.cli.terminal import note
@@ -29,15 +29,15 @@ def predict(
         voters: How many of the rules that voted on a row to name, strongest first.
     """
     whole_number("--voters", voters, 0)
-    saved = library.load_rules(rules)
+    saved = rs.load_rules(rules)
     table = _read(file, reading, saved)
-    made = library.predict(saved, table, case=reading.case, voters=voters, **working.effort())
+    made = rs.predict(saved, table, case=reading.case, voters=voters, **working.effort())
     for each in made.notes():
         note(f"note: {each}")
     return output.show(made)
 
 
-def _read(file: str, reading: Reading, saved: library.RuleSet) -> DecisionTable:
+def _read(file: str, reading: Reading, saved: rs.RuleSet) -> DecisionTable:
     """Every column, with cells read as the training file's were unless an option says otherwise."""
     if reading.discretize is not None:
         raise OptionError(

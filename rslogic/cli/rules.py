@@ -1,25 +1,24 @@
 """`rslogic rules`."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter
 
-from rslogic.cli.options import File, Missing, Reading, Searching, split_names
+import rslogic as rs
+from rslogic.cli.options import File, Missing, Reading, Searching, one_of, split_names
 from rslogic.cli.output import Output
 from rslogic.cli.terminal import note
 from rslogic.errors import OptionError, whole_number
 from rslogic.output.phrases import counted
-from rslogic.rules import METHODS, explain_rules, find_rules
-from rslogic.rules.explanation import FORMATS
+from rslogic.rules import METHODS
 from rslogic.rules.methods import method_for
-from rslogic.rules.strongest import strongest_rules
 
-if TYPE_CHECKING:
-    Method = str
-else:
-    Method = Literal[*METHODS]
-
+_METHOD = (
+    "Default: probable if --min-confidence is below 1; else minimal where the relation is an "
+    "equivalence, and generalized where it is not. short gives a handful that predict, and sampled "
+    "thousands that predict better."
+)
 _MISSING = "What a missing cell means. Default: tolerance; " + "; ".join(
     f"for {name}, {each.missing}" for name, each in METHODS.items() if each.missing != "tolerance"
 )
@@ -44,7 +43,7 @@ def rules(
     file: File,
     /,
     *,
-    method: Method | None = None,
+    method: Annotated[str | None, one_of("method", METHODS, _METHOD)] = None,
     missing: Semantics = None,
     min_support: float = 0,
     min_confidence: float = 0,
@@ -65,9 +64,6 @@ def rules(
     """List the decision rules of a table, strongest first. Save them with -o rules.json.
 
     Args:
-        method: Default: probable if --min-confidence is below 1; else minimal where the relation
-            is an equivalence, and generalized where it is not.
-            short gives a handful that predict, and sampled thousands that predict better.
         min_support: Only rules that at least this share of all rows support, from 0 to 1.
         min_confidence: Only rules that are right on at least this share of their rows.
         target: Only the rules for this class.
@@ -84,8 +80,6 @@ def rules(
     whole_number("--strongest", strongest, 1)
     if explain is not None and (cover or strongest or approximation != "lower"):
         raise OptionError("--explain goes with none of --cover, --strongest and --approximation")
-    if explain is not None and output.chosen not in FORMATS:
-        raise OptionError("--explain is written as text or json")
     if per_class and strongest is None:
         raise OptionError("--per-class needs --strongest N, the number of rules for each class")
     if strongest and class_weight:
@@ -104,13 +98,13 @@ def rules(
     }
     with searching.options() as options:
         if explain is not None:
-            return output.show(explain_rules(table, explain - 1, **choices, **options))
+            return output.show(rs.explain_rules(table, explain - 1, **choices, **options))
         choices |= {"approximation": approximation, "max_rules": max_rules, "seed": seed}
         if strongest is None:
             weights = class_weights(class_weight)
-            found = find_rules(table, class_weight=weights, **choices, **options)
+            found = rs.find_rules(table, class_weight=weights, **choices, **options)
         else:
-            found = strongest_rules(table, strongest, per_class=per_class, **choices, **options)
+            found = rs.strongest_rules(table, strongest, per_class=per_class, **choices, **options)
     if cover:
         count, found = len(found), found.cover()
         note(f"kept {len(found):,} of {counted(count, 'rule')}, which match the same rows")

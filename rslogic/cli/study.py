@@ -13,7 +13,7 @@ from cyclopts import Argument, ArgumentCollection, Token
 from rslogic.errors import InputError, OptionError, unknown
 from rslogic.files.reading import load, to_utf8
 
-PATHS = {"file", "files", "rules", "costs", "reducts", "certificate", "output"}
+PATHS = {"file", "files", "rules", "costs", "reducts", "certificate", "output", "save"}
 _TABLES = {"within", "order", "costs", "discretize", "class-weight"}
 _RIVALS = [{"decision", "no-decision"}, {"header", "no-header"}, {"attributes", "reducts"}]
 # Saved rules hold these choices, so `predict` leaves them to the commands that learn.

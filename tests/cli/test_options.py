@@ -168,3 +168,9 @@ def test_nor_is_any_other_input(command, shop, monkeypatch, line):
     monkeypatch.chdir(shop.parent)
     (shop.parent / "kept").write_text("")
     assert "would replace the input" in command(*line.split(), "-o", "kept").err
+
+
+def test_a_saved_model_replaces_neither_the_table_nor_the_figures(command, shop):
+    assert "would replace the input" in command("evaluate", shop, "--save", shop).err
+    both = shop.with_name("out.json")
+    assert "the same file" in command("evaluate", shop, "--save", both, "-o", both).err
