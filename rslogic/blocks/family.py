@@ -16,6 +16,7 @@ from rslogic.compiled import kernel
 from rslogic.logic.lists import Lists
 from rslogic.output.grids import Grid
 from rslogic.output.outcome import Listing, Subject, check_room
+from rslogic.output.result import abridged
 from rslogic.table import DONT_CARE, Column, DecisionTable
 from rslogic.table.comparisons import Within
 
@@ -56,6 +57,9 @@ class Blocks(Listing[Block]):
         grid = self.make_grid("blocks", *tabulated(self, self.table, format), count=len(self))
         headings = {name: name for name in (*self.table.attributes, self.table.decision) if name}
         return replace(grid, facts={**grid.facts, "count": len(self)}, headings=headings)
+
+    def preview(self, width: int | None = None) -> Iterator[str]:
+        return abridged(self.grid_for("preview"), width)
 
     @cached_property
     def sizes(self) -> Ints:

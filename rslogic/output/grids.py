@@ -17,7 +17,7 @@ _ROWS_FOR_WIDTHS = 1 << 16
 _ROWS_AT_ONCE = 4096
 _WIDEST_CELL = 200
 _NARROWEST_CELL = 24
-_FORMULAS = ("if", "then")
+_FORMULAS = ("if", "then", "formula")
 
 
 @dataclass

@@ -40,6 +40,7 @@ _SETTABLE = re.compile(
 )
 _OPERATORS = {
     " & ": r" $\wedge$ ",
+    " | ": r" $\vee$ ",
     " => ": r" $\Rightarrow$ ",
     " >= ": r"~$\geq$~",
     " <= ": r"~$\leq$~",

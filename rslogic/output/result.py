@@ -12,7 +12,7 @@ from rslogic.output import notebook
 from rslogic.output.grids import FORMATS, Grid, text_lines
 
 SHOWN = 20  # rows of a long list that a terminal gets
-FOR_PEOPLE = "text", "latex", "html", "preview"
+FOR_PEOPLE = "text", "latex", "html"
 
 _BY_SUFFIX = {".json": "json", ".jsonl": "jsonl", ".csv": "csv", ".tex": "latex"}
 
@@ -23,7 +23,7 @@ class Result:
         return self.grid_for("frame")
 
     def grid_for(self, format: str) -> Grid:
-        """To override instead, where the five formats, "frame", "html" and "preview" differ."""
+        """To override instead, where the five formats, a "frame" and a notebook's "html" differ."""
         return self.to_grid()
 
     def prose(self) -> Iterable[str] | None:
@@ -49,7 +49,7 @@ class Result:
 
     def preview(self, width: int | None = None) -> Iterator[str]:
         """The text for a terminal, which gets only the start of a long list."""
-        return abridged(self.grid_for("preview"), width) if self.prose() is None else self.lines()
+        return abridged(self.grid_for("text"), width) if self.prose() is None else self.lines()
 
     def to_frame(self) -> Any:
         """A pandas frame. `attrs` has the status."""

@@ -3,18 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from html import escape
 from itertools import islice
 from typing import Any, Unpack
 
 import numpy as np
 
-from rslogic.errors import OptionError, check_choice, whole_number
+from rslogic.errors import OptionError, whole_number
 from rslogic.logic import sets
 from rslogic.logic.absorption import absorb
 from rslogic.logic.answers import Names
-from rslogic.output.escaping import quoted
 from rslogic.output.grids import Grid
+from rslogic.output.outcome import Subject
 from rslogic.output.phrases import counted
 from rslogic.output.result import SHOWN, Result
 from rslogic.relations.planes import separations
@@ -25,13 +24,11 @@ from rslogic.rules.induction import Induction
 from rslogic.rules.methods import METHODS
 from rslogic.rules.packed import spelled
 from rslogic.rules.rule_set import RuleSet
-from rslogic.rules.values import condition_text, premise_text
+from rslogic.rules.values import condition_text, premise_text, value_text
 from rslogic.runtime.run import Options, Run
 from rslogic.table import DecisionTable, value_to_json
 
-FORMATS = ("text", "json")
-
-_quoted = lru_cache(4096)(quoted)
+_quoted = lru_cache(4096)(value_text)
 
 
 @dataclass(frozen=True)
@@ -67,20 +64,30 @@ class Explanation(Result):
     cells: dict[str, Any]
     derivations: list[Derivation]
     method: str
+    subject: Subject
     status: str
     why_none: str = ""
 
     def lines(self, format: str = "text") -> Iterator[str]:
-        """As text or json."""
-        check_choice("format for an explanation", format, FORMATS)
-        return self._text(None) if format == "text" else self.to_grid().lines(format)
+        return self._text(None) if format == "text" else super().lines(format)
 
     def preview(self, width: int | None = None) -> Iterator[str]:
         return self._text(SHOWN)
 
-    def to_grid(self) -> Grid:
-        """A row for each derivation."""
+    def grid_for(self, format: str) -> Grid:
+        """A row for each derivation; where cells cannot nest, one for each line of the text."""
+        if format in ("csv", "latex", "html"):
+            lines = [
+                (each.conclusion, step, text)
+                for each in self.derivations
+                for step, _, _, texts in self._steps(each)
+                for text in texts
+            ]
+            summary = [self._heading + self.subject.choices]
+            columns = ["then", "step", "formula"]
+            return Grid(columns, lines, summary, status=self.status, count=len(lines))
         facts = {
+            **self.subject.facts,
             "method": self.method,
             self.origin: self.position + 1,
             "cells": {name: value_to_json(value) for name, value in self.cells.items()},
@@ -99,35 +106,37 @@ class Explanation(Result):
         columns = ["decisions", "clauses", "absorbed", "implicants", "rules", "implied"]
         return Grid(columns, rows, (), facts, "derivations", self.status)
 
-    def _repr_html_(self) -> str:
-        return f"<pre>{escape(''.join(self.preview()))}</pre>"
+    @property
+    def _heading(self) -> str:
+        cells = premise_text(condition_text(*each) for each in self.cells.items())
+        return f"{self.origin} {self.position + 1}: {cells}"
+
+    def _steps(self, each: Derivation) -> list[tuple[str, str, int, Iterator[str]]]:
+        """For each step: its name, a title, and how many texts it has and which."""
+        rules, implied = each.rules, set(each.implied)
+        apart = (f"{self.origin} {y + 1}: {_joined(c, '|')}" for y, c in each.clauses.items())
+        absorbed = (_joined(clause, "|") for clause in each.absorbed)
+        implicants = (_joined(names, "&") for names in each._implicants())
+        marked = (
+            text + "  (follows from another)" * (at in implied)
+            for at, text in enumerate(rules.texts())
+        )
+        many, few = len(each.clauses), len(each.absorbed)
+        return [
+            ("clause", counted(many, "clause"), many, apart),
+            ("absorbed", f"absorbed CNF, {counted(few, 'clause')}", few, absorbed),
+            ("implicant", counted(len(rules), "prime implicant"), len(rules), implicants),
+            ("rule", rules.subject.headline(len(rules), rules.status), len(rules), marked),
+        ]
 
     def _text(self, most: int | None) -> Iterator[str]:
         """With up to `most` lines in each list."""
-        cells = premise_text(condition_text(*each) for each in self.cells.items())
-        yield f"{self.origin} {self.position + 1}: {cells}\n"
+        yield self._heading + "\n"
         if not self.derivations:
-            yield f"\nIt gives no {self.method} rule: {self.why_none}.\n"
+            yield f"\nIt gives no {self.method} rule{self.subject.caveats}: {self.why_none}.\n"
         for each in self.derivations:
-            rules = each.rules
             yield f"\nfor {each.conclusion}\n"
-            apart = (f"{self.origin} {y + 1}: {_joined(c, '|')}" for y, c in each.clauses.items())
-            implied = set(each.implied)
-            marked = (
-                text + "  (follows from another)" * (at in implied)
-                for at, text in enumerate(rules.texts())
-            )
-            implicants = (_joined(names, "&") for names in each._implicants())
-            for title, count, texts in (
-                (counted(len(each.clauses), "clause"), len(each.clauses), apart),
-                (
-                    f"absorbed CNF, {counted(len(each.absorbed), 'clause')}",
-                    len(each.absorbed),
-                    (_joined(clause, "|") for clause in each.absorbed),
-                ),
-                (counted(len(rules), "prime implicant"), len(rules), implicants),
-                (rules.subject.headline(len(rules), rules.status), len(rules), marked),
-            ):
+            for _, title, count, texts in self._steps(each):
                 yield f"  {title}\n"
                 yield from (f"    {text}\n" for text in islice(texts, most))
                 if most is not None and count > most:
@@ -192,7 +201,8 @@ def explain_rules(
         for column, code in zip(table.conditions, seeds.offered[:, x].tolist(), strict=True)
     }
     method, why_none = induction.method, seeds.why_none
-    return Explanation(origin, int(row), cells, derivations, method, run.status, why_none)
+    subject = Subject("rule", missing=relation.missing).about(table)
+    return Explanation(origin, int(row), cells, derivations, method, subject, run.status, why_none)
 
 
 def _rules(seed: Seeds, induction: Induction, keep_implied: bool) -> RuleSet:

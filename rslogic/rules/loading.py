@@ -10,6 +10,7 @@ from rslogic.arrays import Floats
 from rslogic.errors import InputError
 from rslogic.files.reading import File, naming, parse_json, read_text
 from rslogic.logic.lists import Lists
+from rslogic.output.outcome import Basis
 from rslogic.relations.relation import SEMANTICS
 from rslogic.rules.packed import Packed, as_lists
 from rslogic.rules.rule_set import RuleSet
@@ -74,7 +75,14 @@ def load_rules(path: File) -> RuleSet:
         weights = _amounts(head, "weights", (rules.number,))
         decided = _amounts(head, "decided", (rules.number, len(words.classes)))
         about = head["only"], weights, decided, head["choice"], uncovered, _chance(head)
-        return RuleSet(words, rules, head["method"], head["status"], None, *about)
+        return RuleSet(words, rules, head["method"], head["status"], None, *about, _basis(head))
+
+
+def _basis(head: dict[str, Any]) -> Basis:
+    declared, raw = head.get("declared", {}), head.get("value_by_value", [])
+    _require(type(declared) is dict and type(raw) is list, "the heading is unknown")
+    _require(all(type(each) is str for each in [*declared.values(), *raw]), "a name is no text")
+    return Basis(declared, tuple(raw), head.get("cuts_for_discernibility") is True)
 
 
 def _require(holds: object, otherwise: str) -> None:

@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 
 from rslogic.arrays import Bools, Floats, Ints
 from rslogic.errors import OptionError, check_choice, import_extra
-from rslogic.files.writing import PathLike, replacing
+from rslogic.files.writing import PathLike
 from rslogic.logic.where.tree import Formula
 from rslogic.output.grids import Grid
-from rslogic.output.outcome import Listing, Subject
+from rslogic.output.outcome import Basis, Listing, Subject
 from rslogic.output.phrases import counted
+from rslogic.output.result import FOR_PEOPLE
 from rslogic.relations.relation import relation_of
 from rslogic.rules import saving
 from rslogic.rules.cover import count_uncovered, covering
@@ -29,7 +30,7 @@ from rslogic.rules.values import condition_text, premise_text
 from rslogic.rules.vocabulary import Vocabulary
 from rslogic.table import Cuts, DecisionTable
 
-Selection = slice | Sequence[int] | NDArray[np.integer] | NDArray[np.bool_]
+Picks = slice | Sequence[int] | NDArray[np.integer] | NDArray[np.bool_]
 
 _COLUMNS = {
     False: ("if", "then", *MEASURES, *STATISTICS),
@@ -62,10 +63,13 @@ class RuleSet(Listing[Rule]):
     """`uncovered`, as it was counted while the rules had their table."""
     chance: Chance | None = None
     """What the p-values allow for; None if a file did not say."""
+    basis: Basis = field(default_factory=Basis)
+    """What the heading says of the table; it outlives the table."""
 
     def __post_init__(self) -> None:
         subject = subject_of(self.method, self.vocabulary.missing)
-        self.subject = subject.narrowed(**self.only).about(self.table)
+        self.basis = self.basis if self.table is None else self.table.basis
+        self.subject = replace(subject.narrowed(**self.only), basis=self.basis)
 
     def __repr__(self) -> str:
         parts = [super().__repr__()]
@@ -162,8 +166,8 @@ class RuleSet(Listing[Rule]):
     @overload
     def __getitem__(self, index: int) -> Rule: ...
     @overload
-    def __getitem__(self, index: Selection) -> "RuleSet": ...
-    def __getitem__(self, index: int | Selection) -> "Rule | RuleSet":
+    def __getitem__(self, index: Picks) -> "RuleSet": ...
+    def __getitem__(self, index: int | Picks) -> "Rule | RuleSet":
         if isinstance(index, int | np.integer):
             if not -len(self) <= index < len(self):
                 raise IndexError(f"there is no rule {index}; there are {len(self):,}")
@@ -282,7 +286,7 @@ class RuleSet(Listing[Rule]):
 
     def grid_for(self, format: str) -> Grid:
         """People read 72/77 and [0.86, 0.97]; programs get a number in each cell."""
-        for_people = format in ("text", "latex", "html")
+        for_people = format in FOR_PEOPLE
         chunks = (self._columns(some, for_people).values() for some in self.packed.in_chunks())
         rows = chain.from_iterable(zip(*columns, strict=True) for columns in chunks)
         numbered = ((at, *row) for at, row in enumerate(rows, 1))
@@ -290,7 +294,10 @@ class RuleSet(Listing[Rule]):
         if for_people and self.decided is not None:
             columns.insert(3, "decides")
             numbered = ((*row[:3], self._decides(row[0] - 1), *row[3:]) for row in numbered)
-        return Grid(columns, numbered, [repr(self)], status=self.status, count=len(self))
+        spare = "lift", "support", "coverage", "confidence"  # `rows` gives the last at a glance
+        return Grid(
+            columns, numbered, [repr(self)], status=self.status, count=len(self), spare=spare
+        )
 
     def _decides(self, at: int) -> str:
         """Of the rows that reach a rule of a list and match it, how many have its class."""
@@ -317,6 +324,7 @@ class RuleSet(Listing[Rule]):
                 "weights": None if weights is None else weights.tolist(),
                 "decided": None if decided is None else decided.tolist(),
                 "choice": dict(self.choice),
+                **self.basis.facts,
             }
             return saving.document(self.vocabulary, self.packed, self.chance, about)
         if format == "jsonl":
@@ -325,8 +333,7 @@ class RuleSet(Listing[Rule]):
 
     def save(self, path: PathLike) -> None:
         """Write a JSON file with all that `predict` needs."""
-        with replacing(path) as stream:
-            stream.writelines(line.encode() for line in self.lines("json"))
+        self.write(path, "json")
 
 
 @dataclass(frozen=True, eq=False)

@@ -50,7 +50,7 @@ def condition_to_json(value: Any) -> Any:
     return value_to_json(value)
 
 
-_SIGNS = ("&", "=", "}", " in ", " like ", " < ", " > ")
+_SIGNS = ("&", "=", "}", " in ", " like ", " < ", " > ", " | ")
 
 
 def _word(text: str) -> str:

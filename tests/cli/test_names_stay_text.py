@@ -18,6 +18,7 @@ LINES = [
     "evaluate predict.csv --folds 2",
     "reducts odd.csv",
     "reducts odd.csv --shortest",
+    "reducts odd.csv --estimate",
     "reducts core.csv --count",
     "core core.csv",
     "stability odd.csv --rounds 1",
@@ -34,6 +35,9 @@ LINES = [
     "rules odd.csv",
     "rules core.csv --method mlem2",
     "rules odd.csv --explain 1",
+    "rules core.csv --method short",
+    "rules odd.csv --min-confidence 0.5",
+    "evaluate predict.csv --folds 2 --by-rule",
     "predict rules.json predict.csv",
     "covering odd.csv",
     "covering odd.csv --properties",
@@ -45,14 +49,13 @@ LINES = [
     "implicants odd.cnf",
 ]
 OUR_SYMBOLS = re.compile(
-    r"~?(?<!\\)\$(-?\\(wedge|infty|in|emptyset|geq|leq|Rightarrow)|[=<>]|[-\d.]+\\times10\^\{-?\d+\}|[-\d.]+|p)\$~?|(?<=,)~"
+    r"~?(?<!\\)\$(-?\\(wedge|vee|neq|infty|in|emptyset|geq|leq|Rightarrow)|[=<>]|[-\d.]+\\times10\^\{-?\d+\}|[-\d.]+|p)\$~?|(?<=,)~"
 )
-REFUSED = {("rules odd.csv --explain 1", format) for format in ("jsonl", "csv", "latex")}
 WITHOUT_NAMES = {
     (line, format)
     for line in ("reducts core.csv --count", "measures odd.csv --attributes ALL")
     for format in ("jsonl", "csv")
-}
+} | {("compare core.csv predict.csv --methods mbar --folds 2", "latex")}
 
 
 @pytest.fixture(scope="module")
@@ -133,9 +136,6 @@ def test_names_stay_text(command, folder, monkeypatch, line, format):
     monkeypatch.chdir(folder)
     words = [ALL if word == "ALL" else word for word in line.split()]
     code, out, err = command(*words, "--format", format)
-    if (line, format) in REFUSED:
-        assert (code, out) == (2, "")
-        return
     assert code == line.startswith("verify odd.csv"), err
     text = READERS[format](out)
     if (line, format) not in WITHOUT_NAMES:

@@ -11,7 +11,7 @@ import rslogic as rs
 from rslogic.cli import run_command
 from rslogic.output import latex
 from rslogic.output.grids import Grid, text_lines
-from tests.cli.test_names_stay_text import ALL, LINES, REFUSED, folder  # noqa: F401
+from tests.cli.test_names_stay_text import ALL, LINES, folder  # noqa: F401
 from tests.report.samples import random_table
 
 needs_tex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
@@ -38,7 +38,7 @@ def test_the_manual_gives_the_preamble():
 def test_every_command(folder, monkeypatch, capsys, tmp_path):  # noqa: F811
     monkeypatch.chdir(folder)
     tables = []
-    for line in (each for each in LINES if (each, "latex") not in REFUSED):
+    for line in LINES:
         run_command([*(ALL if w == "ALL" else w for w in line.split()), "--format", "latex"])
         tables.append(capsys.readouterr().out)
         assert r"\toprule" in tables[-1], line

@@ -10,7 +10,7 @@ import rslogic as rs
 from rslogic.cli import run_command
 from rslogic.output.grids import FORMATS
 from rslogic.output.result import Result
-from tests.cli.test_names_stay_text import ALL, LINES, REFUSED
+from tests.cli.test_names_stay_text import ALL, LINES
 from tests.report.samples import ODD_NAMES, random_table
 
 QUESTIONS = [
@@ -35,6 +35,10 @@ QUESTIONS = [
     rs.cross_check_blocks,
     rs.find_rules,
     rs.strongest_rules,
+    lambda table: rs.explain_rules(table, 0),
+    lambda table: rs.predict(rs.find_rules(table), table),
+    lambda table: rs.find_reducts(table, epsilon=0.1),
+    lambda table: rs.stability(table, rounds=1),
 ]
 every_question = pytest.mark.parametrize("ask", QUESTIONS)
 
@@ -60,8 +64,6 @@ def test_the_heading_names_declarations_ids_and_measurements(patients, ask):
     assert caveats in ask(patients)._repr_html_()
     for format in ("text", "latex"):
         assert caveats in "".join(ask(patients).lines(format))
-    if ask in (rs.find_rules, rs.strongest_rules):
-        return
     facts = strictly("".join(ask(patients).lines("json")))
     assert (facts["declared"], facts["value_by_value"]) == ({"age": "within 1"}, ["name", "weight"])
 
@@ -74,6 +76,11 @@ def test_a_result_writes_itself(patients, ask, tmp_path):
         assert (tmp_path / "out").stat().st_size or (format == "jsonl" and not ask(patients))
     with pytest.raises(rs.OptionError, match="format"):
         ask(patients).write(tmp_path / "out", "pdf")
+
+
+def test_saved_rules_keep_their_heading(patients, tmp_path):
+    (rules := rs.find_rules(patients)).save(tmp_path / "rules.json")
+    assert repr(rs.load_rules(tmp_path / "rules.json")) == repr(rules)
 
 
 def test_categories_and_bins_need_no_caveat(patients):
@@ -141,6 +148,6 @@ def test_json_is_strict_even_with_infinities(infinite, monkeypatch, capsys, line
     monkeypatch.chdir(infinite)
     code = run_command([*(ALL if w == "ALL" else w for w in line.split()), "--format", format])
     out, err = capsys.readouterr()
-    assert code in ((2,) if (line, format) in REFUSED else (0, 1)), err
+    assert code in (0, 1), err
     documents = [strictly(each) for each in (out.splitlines() if format == "jsonl" else [out])]
     assert format == "jsonl" or documents[0]["schema"] >= 1

@@ -135,7 +135,9 @@ class Predictions(Result, Sequence[Any]):
 
     def __repr__(self) -> str:
         shares = ", ".join(f"{each} {(self.match == each).sum():,}" for each in MATCHES)
-        return f"{len(self):,} prediction{'s' * (len(self) != 1)} (match: {shares})"
+        caveats = self._rules.subject.caveats
+        made = f"{len(self):,} prediction{'s' * (len(self) != 1)} (match: {shares})"
+        return made + f", by rules{caveats}" * bool(caveats)
 
     def notes(self) -> list[str]:
         """What a user should know before trusting these."""
@@ -165,7 +167,12 @@ class Predictions(Result, Sequence[Any]):
         }
         accuracy = self.accuracy
         summary = [repr(self), *([] if accuracy is None else [f"accuracy {accuracy:.4f}"])]
-        facts = {"count": len(self), "accuracy": accuracy, "rules_status": self._rules.status}
+        facts: dict[str, Any] = {
+            "count": len(self),
+            "accuracy": accuracy,
+            "rules_status": self._rules.status,
+        }
+        facts |= {name: each for name, each in self._rules.basis.facts.items() if each}
         rows = zip(*columns.values(), strict=True)
         return Grid(list(columns), rows, summary, facts, "predictions", count=len(self))
 
