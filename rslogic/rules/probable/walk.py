@@ -1,10 +1,10 @@
 """A depth-first walk over the premises of one conclusion, on bitsets of rows.
 
-A premise is given up, with all that extend it, when it lacks support, when a wider one is
-confident, or when a wider one has no more exceptions and so is at least as confident whatever is
-added. For that the walk tries the premises one step wider. Confidence is not monotone, so a rule is
-only proven minimal by going through all the wider ones. That needs no memory of what was found, so
-a branch of the walk can run on any thread or machine.
+A premise is given up, with all that extend it, when it lacks support; when it keeps too many
+exceptions whatever is added; or when a premise one step wider is confident, or has no more
+exceptions and so stays at least as confident. Confidence is not monotone, so a rule is only proven
+minimal by going through all the wider premises. That needs no memory of what was found, so a branch
+of the walk can run on any thread or machine.
 """
 
 from dataclasses import dataclass, replace
@@ -50,13 +50,15 @@ class Stack(NamedTuple):
     """At depth d the premise is `chosen[:d]`, with `rows[d]` and `sizes[d]` attributes.
 
     `candidates[d]` may extend it, from `cursors[d]` to `ends[d]`; one that makes it confident is
-    negated with `~`. The other arrays are scratch.
+    negated with `~`. `hopes[d]` has the right rows of each, or 0 if it leads to no rule. The other
+    arrays are scratch.
     """
 
     chosen: Codes
     rows: Words
     sizes: Ints
     candidates: Codes
+    hopes: Codes
     cursors: Ints
     ends: Ints
     widened: Words
@@ -71,9 +73,10 @@ class Stack(NamedTuple):
         levels = min(2 * largest, base + len(candidates)) + 1
         rows, widened, later = np.empty((3, levels + 1, goal.lines.shape[1]), np.uint64)
         sizes, cursors, ends, steps, ceilings = np.zeros((5, levels + 1), np.int64)
-        chosen, waiting = np.empty(levels, np.int32), np.empty((levels, len(candidates)), np.int32)
+        chosen = np.empty(levels, np.int32)
+        waiting, hopes = np.empty((2, levels, len(candidates)), np.int32)
         chosen[:base], waiting[base], ends[base] = premise, candidates, len(candidates)
-        return cls(chosen, rows, sizes, waiting, cursors, ends, widened, later, steps, ceilings)
+        return cls(chosen, rows, sizes, waiting, hopes, cursors, ends, widened, later, steps, ceilings)
 
     def room(self, rules: int) -> Lists:
         return Lists(np.empty(rules * len(self.chosen), np.int32), np.zeros(rules + 1, np.int64))
@@ -144,7 +147,7 @@ def walk(
     depth, made, work, is_new, has_longer = base, 0, 0, True, False
     while depth >= base:
         if is_new:
-            spent, is_new = _sift(goal, stack, depth), False
+            spent, is_new = _sift(goal, stack, depth) + _dash_hopes(goal, stack, depth), False
             work += spent * (depth > base)  # every slice must get beyond its start
         at = stack.cursors[depth]
         if at == stack.ends[depth]:
@@ -153,6 +156,8 @@ def walk(
         if work >= budget or made == len(out.starts) - 1:
             break
         stack.cursors[depth] += 1
+        if not stack.hopes[depth, at]:
+            continue
         entry = candidates[depth, at]
         size = _choose(goal, stack, depth, max(entry, ~entry))
         work += width
@@ -241,10 +246,31 @@ def _sift(goal: Goal, stack: Stack, depth: int) -> int:
                 right = _right(goal, rows, depth, lines, condition)
             if _is_confident(goal, right, wrong):
                 condition, bar = ~condition, 0
-            stack.candidates[depth, kept] = condition
+            stack.candidates[depth, kept], stack.hopes[depth, kept] = condition, right
             kept += 1
     stack.ends[depth] = kept
     return int(work)
+
+
+@inline
+def _dash_hopes(goal: Goal, stack: Stack, depth: int) -> int:
+    """Find the candidates that keep too many exceptions even with all the later ones added."""
+    lines, left, width = goal.lines, stack.later, goal.lines.shape[1]
+    # Line 0 has the rows that every later chain leaves, and line 1 those that this one leaves too.
+    _intersect(left, 1, stack.rows, depth, stack.rows, depth)
+    chain = -1
+    for at in range(stack.ends[depth] - 1, -1, -1):
+        condition = stack.candidates[depth, at]
+        if condition < 0:
+            continue
+        if goal.chains[condition] != chain:
+            chain = goal.chains[condition]
+            _intersect(left, 0, left, 1, left, 1)
+            _intersect(left, 1, left, 1, lines, condition)
+        wrong = _count(left, 0, lines, condition, goal.wrong, width)
+        if not _is_confident(goal, stack.hopes[depth, at], wrong):
+            stack.hopes[depth, at] = 0
+    return int(2 * stack.ends[depth] * width)
 
 
 @inline
