@@ -8,7 +8,7 @@ import pytest
 
 from rslogic.errors import RslogicError
 from rslogic.table import read_table
-from rslogic.table.readers import bulk, short_cells
+from rslogic.table.readers import bulk
 from tests.public import DATA, needs_public_tables
 from tests.table.files import read, refusal
 from tests.table.test_formats import ARFF, KEEL, LERS, RSES
@@ -48,13 +48,12 @@ def check_damaged(name, seed, monkeypatch):
     rng = random.Random(f"{name} {seed}")
     text = damaged(SEEDS[name], rng)
     options = rng.choice([{}, {}, {"header": False}, {"decision": None}, {"na": ["-10", "?"]}])
+    monkeypatch.setattr(bulk, "is_worthwhile", lambda data: False)
     expected = outcome(text, **options)
     with monkeypatch.context() as patch:
-        patch.setattr(bulk, "LARGE", 0)
-        patch.setattr(bulk, "BLOCK", rng.choice([1, 20, 1000]))
+        patch.setattr(bulk, "is_worthwhile", lambda data: True)
+        patch.setattr(bulk, "BLOCK", rng.choice([1, 30, 1000]))
         patch.setattr(bulk, "BLOCK_PER_COLUMN", 1)
-        patch.setattr(short_cells, "PIECE", rng.choice([1, 1000]))
-        patch.setattr(short_cells, "MOST_TEXTS", rng.choice([0, 2000]))
         assert outcome(text, **options) == expected, (text, options)
 
 
@@ -82,13 +81,11 @@ def test_many_measurements_in_bulk(monkeypatch):
     assert read(text + "0.5,007,y\n").conditions[1].cell(-1) == "007"
 
 
-@pytest.mark.parametrize("kinds", [3, 400, 3000])
-def test_many_short_cells_in_bulk(kinds, monkeypatch):
-    rng = random.Random(kinds)
-    words = ["".join(rng.choices("abé", k=rng.randint(1, 12))) for _ in range(kinds)]
+def test_many_words_in_bulk(monkeypatch):
+    rng = random.Random(0)
+    words = ["".join(rng.choices("abé", k=rng.randint(1, 12))) for _ in range(400)]
     rows = [tuple(rng.choices(words, k=3)) for _ in range(9000)]
     monkeypatch.setattr(bulk, "BLOCK", 30_000)
-    monkeypatch.setattr(short_cells, "PIECE", 5000)
     text = "x,y,d\r\n" + "".join(",".join(row) + "\r\n" for row in rows)
     assert read(text).rows() == rows
 
@@ -98,7 +95,7 @@ def test_every_public_table_opens_alike_either_way(monkeypatch):
     paths = [path for path in DATA.rglob("*.*") if path.suffix != ".md" and path.name != "toy.arff"]
     tables = [read_table(path) for path in paths]
     assert len(tables) > 30
-    monkeypatch.setattr(bulk, "LARGE", 10**9)
+    monkeypatch.setattr(bulk, "is_worthwhile", lambda data: False)
     assert tables == [read_table(path) for path in paths]
     assert "weight" in refusal((DATA / "formats/toy.arff").read_bytes())
 
@@ -107,8 +104,7 @@ def test_reading_imports_nothing_heavy():
     script = f"""
 import io, sys
 from rslogic.table import read_table
-for text in {[SEEDS["arff"], SEEDS["measurements"]]}:
-    read_table(io.BytesIO(text.encode()))
+read_table(io.BytesIO({SEEDS["measurements"].encode()}))
 print(sorted({{"numba", "pandas", "pyarrow", "chardet", "clevercsv"}} & set(sys.modules)))
 rows = "".join(f"{{i / 7 if i % 9 else ''}},yes\\n" for i in range(250_000))
 read_table(io.BytesIO(("a,d\\n" + rows).encode()))

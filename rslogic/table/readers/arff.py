@@ -38,7 +38,7 @@ def read_arff(data: bytes, hints: Hints) -> RawTable:
     lines = (line for line in lines if line[1][0] != "%")
     attributes, roles, last = _read_header(lines)
     marks = hints.marks(["?", "<null>", ""])
-    columns = _split_regular(data, last, attributes, marks) if len(data) >= bulk.LARGE else None
+    columns = _split_regular(data, last, attributes, marks) if bulk.is_worthwhile(data) else None
     if columns is None:
         rows = (_read_row(number, line, attributes) for number, line in lines)
         columns = collect(rows, len(attributes))

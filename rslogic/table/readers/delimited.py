@@ -44,7 +44,7 @@ def read_csv(data: bytes, hints: Hints) -> RawTable:
     decimal = hints.decimal or _find_decimal(layout.sample, delimiter)
     advice = "quote a cell that holds the delimiter, or name the right one with --delimiter"
     columns = None
-    if len(data) >= bulk.LARGE:
+    if bulk.is_worthwhile(data):
         columns = _split_regular(data, layout, delimiter, hints, decimal)
     columns = columns or collect(even_rows(lines, layout, advice), len(layout.names))
     return name_columns(layout, columns, hints, decimal, delimiter=shown)
