@@ -6,16 +6,18 @@ import json
 import os
 import re
 import sys
+from collections import deque
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
 from rslogic.errors import InputError, OptionError, TooLargeError
-from rslogic.files.limits import check_limit
+from rslogic.files.limits import LIMITS, check_limit, within_limits
 
 File = str | os.PathLike[str] | IO[Any]
+
+MOST_HELD = 200_000_000  # bytes, of a file that may yet turn out too large
 
 
 def name_of(file: File) -> str:
@@ -58,9 +60,10 @@ def load(file: File) -> bytes | str:
         elif isinstance(file, str | os.PathLike):
             check_limit("bytes", size := Path(file).stat().st_size)
             with Path(file).open("rb") as stream:
-                content = stream.read() if size else _read(stream)  # a pipe has no size
+                is_small = 0 < size <= LIMITS["bytes in a line"]  # a pipe has no size
+                content = stream.read() if is_small else _read(stream, 0)
         elif hasattr(file, "read"):
-            content = _read(file)
+            content = _read(file, 0 if isinstance(file, io.BytesIO) else MOST_HELD)
         else:
             raise InputError(
                 f"a {type(file).__name__} is not a path or an open file; "
@@ -75,15 +78,21 @@ def load(file: File) -> bytes | str:
     )
 
 
-def _read(stream: IO[Any] | io.BufferedIOBase) -> bytes | str:
+def _read(stream: Any, most_held: int = MOST_HELD) -> bytes | str:
+    """All of a stream. What is long, and can be read twice, is measured before it is kept."""
     if isinstance(stream.read(0), str):
-        text = stream.read()
+        text: str = stream.read()
         check_limit("bytes", len(text))
         return text
-    content = io.BytesIO()
-    while piece := stream.read(1 << 20):
+    start = stream.tell() if hasattr(stream, "seekable") and stream.seekable() else None
+    content, pieces = io.BytesIO(), within_limits(stream)
+    for piece in pieces:
         content.write(piece)
-        check_limit("bytes", content.tell())
+        if start is not None and content.tell() > most_held:
+            content.close()
+            deque(pieces, 0)
+            stream.seek(start)
+            return bytes(stream.read())
     return content.getvalue()
 
 
@@ -91,6 +100,12 @@ def _gunzip(data: bytes) -> bytes | str:
     import gzip
     import zlib
 
+    size = int.from_bytes(data[-4:], "little")  # unpacked, if the file is whole
+    if LIMITS["bytes"] < size <= 1032 * len(data):  # deflate packs no tighter
+        raise TooLargeError(
+            f"the gzip file is cut off, or holds more than {LIMITS['bytes']:,} bytes, "
+            "the most that rslogic reads"
+        )
     try:
         return _read(gzip.GzipFile(fileobj=io.BytesIO(data)))
     except (OSError, EOFError, zlib.error) as error:
@@ -142,5 +157,5 @@ def blanked(data: bytes, lines: Collection[int]) -> bytes:
 
 def after_line(data: bytes, line: int) -> int:
     """The offset at which the first `line` lines end."""
-    ends = (match.end() for match in re.finditer(rb"\r\n?|\n", data))
-    return next(islice(ends, line - 1, None), len(data)) if line else 0
+    found = re.match(rb"(?:[^\r\n]*+(?:\r\n?|\n)){%d}+" % line, data)
+    return found.end() if found else len(data)

@@ -185,5 +185,16 @@ def test_limits(what, monkeypatch):
         read(CLEAN)
 
 
+def test_a_large_file_is_refused_before_it_is_held(monkeypatch):
+    monkeypatch.setitem(limits.LIMITS, "cells", 10**6)
+    for content, what in (b"x" * 30_000_000, "bytes in a line"), (b"1,y\n" * 10**7, "cells"):
+        stream = io.BytesIO(content)
+        with pytest.raises(TooLargeError, match=what):
+            read_table(stream)
+        assert stream.tell() < len(content) / 2
+    sparse = "".join(f"@attribute a{at} numeric\n" for at in range(1001)) + "@data\n"
+    assert "cells" in refusal(sparse + "{x}\n" * 1000)
+
+
 def test_a_huge_cell():
     assert "characters in a cell" in refusal("a,d\n" + "x" * 200_000 + ",y\n")

@@ -1,12 +1,14 @@
 """Weka's ARFF, and KEEL's dialect of it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import count, islice
+
+import numpy as np
 
 from rslogic.errors import InputError
-from rslogic.files.limits import check_limit
+from rslogic.files.limits import check_limit, check_shape
 from rslogic.files.reading import after_line, lines_of
 from rslogic.table.numerals import parse_number
 from rslogic.table.readers import bulk, measurements
@@ -16,6 +18,7 @@ from rslogic.table.readers.raw import (
     RawColumn,
     RawTable,
     collect,
+    index_type,
     ragged,
     unclosed_quote,
 )
@@ -27,21 +30,31 @@ _PIECE = re.compile(rf"""{QUOTED}|%.*|[,{{}}]|\s+|[^\s,{{}}%'"][^\s,{{}}%]*|['"]
 _SPECIAL = re.compile(r"""['"%{}]""")
 _WHOLE_CELL = re.compile(rf"""\s*+(?:{QUOTED}\s*|[^'"%{{}}]*)""")
 _PLAIN_ROW = re.compile(r"""(?:(?:^|,)\s*+(?:'[^',\\]*+'\s*+|[^'"%{},]*+))++""")
+_WORD = re.compile(rf"{QUOTED}|\S+")
 _DECLARATION = re.compile(rf"({QUOTED}|[^\s{{]+)\s*(.*)", re.S)
 _NUMERIC = re.compile(r"(?:numeric|real|integer)\s*(?:[\[(].*[\])])?", re.I)
+_ENTRY = re.compile(r"([0-9]{1,9})\s+(.+)", re.S)
+_ROW = re.compile(rb"[\r\n][ \t]*+[^\s%]")
+_SPARSE_ROW = re.compile(rb"[\r\n][ \t]*+\{")
 
 Lines = Iterator[tuple[int, str]]
 
 
 def read_arff(data: bytes, hints: Hints) -> RawTable:
-    lines = ((n, text) for n, line in enumerate(lines_of(data), 1) if (text := line.strip()))
-    lines = (line for line in lines if line[1][0] != "%")
+    lines = (
+        (n, t) for n, line in enumerate(lines_of(data), 1) if (t := line.strip()) and t[0] != "%"
+    )
     attributes, roles, last = _read_header(lines)
-    marks = hints.marks(["?", "<null>", ""])
-    columns = _split_regular(data, last, attributes, marks) if bulk.is_worthwhile(data) else None
+    marks, start = hints.marks(["?", "<null>", ""]), after_line(data, last)
+    columns = None
+    if data.find(b"{", start) >= 0 and _SPARSE_ROW.search(data, start - 1):
+        check_shape(sum(1 for _ in _ROW.finditer(data, start - 1)), len(attributes))
+        columns = _collect_sparse(lines, attributes)
+    elif bulk.is_worthwhile(data):
+        columns = _split_regular(data[start:], attributes, marks)
     if columns is None:
-        rows = (_read_row(number, line, attributes) for number, line in lines)
-        columns = collect(rows, len(attributes))
+        width = len(attributes)
+        columns = collect((_read_row(number, line, width) for number, line in lines), width)
     attributes = list(map(_with_values, attributes, columns))
     everything = range(len(attributes))
     others = sorted(set(everything).difference(roles.get("input", everything)))
@@ -59,15 +72,15 @@ def _read_header(lines: Lines) -> tuple[list[Attribute], dict[str, list[int]], i
         keyword = word.lower()
         if keyword == "@relation":
             continue
-        rest = "".join(_pieces(number, line[len(word) :])).strip()
+        rest = _uncommented(number, line[len(word) :])
         if keyword == "@attribute":
             while rest.endswith((",", "{")):  # a list of values may go on over lines
-                rest += "".join(_pieces(*next(lines, (number, "}")))).strip()
+                rest += _uncommented(*next(lines, (number, "}")))
             attributes.append(_read_attribute(number, rest))
             check_limit("columns", len(attributes))
         elif keyword in ("@input", "@inputs", "@output", "@outputs"):
             position = {attribute.name: at for at, attribute in enumerate(attributes)}
-            names = [unquote(tidy(cell)) for cell in _cells(_pieces(number, rest)) if cell]
+            names = [unquote(tidy(cell)) for cell in _cells_of(number, rest) if cell]
             if absent := [name for name in names if name not in position]:
                 raise InputError(f"line {number} names {absent[0]!r}, which is not declared above")
             roles[keyword.strip("@s")] = [position[name] for name in names]
@@ -84,14 +97,12 @@ def _read_attribute(number: int, text: str) -> Attribute:
     if declaration is None:
         raise InputError(f"line {number} declares an attribute with no name")
     name, kind = unquote(tidy(declaration[1])), declaration[2]
-    if re.search(r".\{\s*[\d.]+\s*\}$", kind):
+    if "{" in kind[1:] and re.search(r".\{\s*[\d.]+\s*\}$", kind):
         raise InputError(f"line {number}: attribute weights are not supported; remove the weight")
     if _NUMERIC.fullmatch(kind):
         return Attribute(name, "numeric")
     if kind.startswith("{") and kind.endswith("}"):
-        cells = _cells(_pieces(number, kind[1:-1]))
-        values = tuple(filter(None, cells))
-        return Attribute(name, "nominal", values)
+        return Attribute(name, "nominal", tuple(filter(None, _cells_of(number, kind[1:-1]))))
     if re.match(r"(string|date)\b", kind, re.I):
         return Attribute(name, "string")
     raise InputError(
@@ -104,13 +115,26 @@ def _with_values(attribute: Attribute, column: RawColumn) -> Attribute:
     """Weka separates values by spaces too. KEEL does not, so `a b` is one if a cell has it."""
     values = []
     for entry in attribute.values:
-        if entry[0] in "'\"" or len(entry.split()) > 1:
-            words = _words(_pieces(0, entry))
-            if len(words) == 1 or tidy(entry) not in {unquote(tidy(t)) for t in column.texts}:
-                values += [unquote(tidy(word)) for word in words]
-                continue
-        values.append(tidy(entry))
-    return Attribute(attribute.name, attribute.type, tuple(values))
+        words = [entry] if _WORD.fullmatch(entry) else _words(_pieces(0, entry))
+        if len(words) > 1 and tidy(entry) in {unquote(tidy(text)) for text in column.texts}:
+            words = [entry]
+        values += [unquote(tidy(word)) for word in words]
+    return Attribute(attribute.name, attribute.type, tuple(values)) if values else attribute
+
+
+def _uncommented(number: int, text: str) -> str:
+    return ("".join(_pieces(number, text)) if "%" in text else text).strip()
+
+
+def _cells_of(number: int, text: str) -> list[str]:
+    return (
+        list(map(str.strip, text.split(","))) if _is_plain(text) else _cells(_pieces(number, text))
+    )
+
+
+def _is_plain(text: str) -> bool:
+    """Whether every comma parts two cells."""
+    return not _SPECIAL.search(text) or bool(_PLAIN_ROW.fullmatch(text))
 
 
 def _pieces(number: int, text: str) -> list[str]:
@@ -138,23 +162,13 @@ def _words(pieces: list[str]) -> list[str]:
     return [piece for piece in pieces if piece != "," and not piece.isspace()]
 
 
-def _read_row(number: int, line: str, attributes: list[Attribute]) -> list[str]:
-    width = len(attributes)
+def _read_row(number: int, line: str, width: int) -> list[str]:
     cells = line.split(",")
-    if len(cells) == width and (not _SPECIAL.search(line) or _PLAIN_ROW.fullmatch(line)):
+    if len(cells) == width and _is_plain(line):
         return cells
-    pieces = _pieces(number, line)
-    if "{" in pieces[1:]:
-        at = pieces.index("{", 1)
-        weight = "".join(pieces[at + 1 :]).strip().removesuffix("}").strip()
-        if parse_number(weight) != 1:
-            raise InputError(
-                f"line {number} gives its row the weight {weight[:20]}, and row weights are not "
-                "supported; remove the weight, or repeat the row"
-            )
-        pieces = pieces[:at]
-    if pieces[0] == "{":
-        return _read_sparse_row(number, pieces, attributes)
+    if len(cells) > width and not _SPECIAL.search(line):
+        check_limit("columns", len(cells) - 1)
+    pieces = _unweighted(number, line)
     cells = _cells(pieces)
     if len(cells) == width + 1 and not cells[-1]:
         cells.pop()
@@ -166,37 +180,74 @@ def _read_row(number: int, line: str, attributes: list[Attribute]) -> list[str]:
     raise unclosed_quote(number) if len(cells) == width else ragged(number, len(cells), width)
 
 
-def _read_sparse_row(number: int, pieces: list[str], attributes: list[Attribute]) -> list[str]:
-    """A row of `{position value, ...}`. What is omitted is 0, or a nominal's first value."""
-    if _words(pieces)[-1] != "}" or pieces.count("}") > 1:
+def _unweighted(number: int, line: str) -> list[str]:
+    """The pieces of a row, less its weight of 1."""
+    pieces = _pieces(number, line)
+    if "{" in pieces[1:]:
+        at = pieces.index("{", 1)
+        weight = "".join(pieces[at + 1 :]).strip().removesuffix("}").strip()
+        if parse_number(weight) != 1:
+            raise InputError(
+                f"line {number} gives its row the weight {weight[:20]}, and row weights are not "
+                "supported; remove the weight, or repeat the row"
+            )
+        pieces = pieces[:at]
+    return pieces
+
+
+def _collect_sparse(lines: Lines, attributes: list[Attribute]) -> list[RawColumn]:
+    """What a row of `{position value, ...}` omits is 0, or a nominal's first value."""
+    given: list[dict[int, str]] = [{} for _ in attributes]  # by row
+    numbers: list[int] = []
+    for row, (number, line) in enumerate(lines):
+        numbers.append(number)
+        for at, text in _entries(number, line, len(attributes)):
+            given[at][row] = text
+    columns = []
+    for attribute, cells in zip(attributes, given, strict=True):
+        omitted = (
+            ["0"]
+            if attribute.type == "numeric"
+            else _words(_pieces(0, "".join(attribute.values[:1])))
+        )
+        if len(cells) < len(numbers) and not omitted:
+            number = next(number for row, number in enumerate(numbers) if row not in cells)
+            raise InputError(f"line {number} omits {attribute.name!r}, which has no first value")
+        texts = list(dict.fromkeys([*omitted[: len(cells) < len(numbers)], *cells.values()]))
+        slot, index = dict(zip(texts, count())), np.zeros(len(numbers), index_type(texts))
+        index[list(cells)] = list(map(slot.__getitem__, cells.values()))
+        columns.append(RawColumn(texts, index))
+    return columns
+
+
+def _entries(number: int, line: str, width: int) -> Iterable[tuple[int, str]]:
+    if line[0] != "{":
+        return enumerate(_read_row(number, line, width))
+    if line[-1] == "}" and not _SPECIAL.search(line[1:-1]):
+        cells = _cells_of(number, line[1:-1])
+    elif _words(pieces := _unweighted(number, line))[-1] == "}" and pieces.count("}") == 1:
+        cells = _cells(pieces[1 : pieces.index("}")])
+    else:
         raise InputError(f"line {number} opens a sparse row with '{{' but does not end with '}}'")
     given: dict[int, str] = {}
-    for cell in filter(None, _cells(pieces[1 : pieces.index("}")])):
-        entry = re.fullmatch(r"([0-9]{1,9})\s+(.+)", cell, re.S)
-        if entry is None or int(entry[1]) >= len(attributes) or int(entry[1]) in given:
+    for cell in filter(None, cells):
+        entry = _ENTRY.fullmatch(cell)
+        if entry is None or (at := int(entry[1])) >= width or at in given:
             raise InputError(
-                f"line {number}: {cell[:40]!r} is not a new position, from 0 to "
-                f"{len(attributes) - 1}, and a value"
+                f"line {number}: {cell[:40]!r} is not a new position, from 0 to {width - 1}, "
+                "and a value"
             )
-        given[int(entry[1])] = entry[2]
-
-    def omitted(attribute: Attribute) -> str:
-        if attribute.type == "numeric":
-            return "0"
-        if not attribute.values:
-            raise InputError(f"line {number} omits {attribute.name!r}, which has no first value")
-        return _words(_pieces(number, attribute.values[0]))[0]
-
-    return [given.get(at) or omitted(attribute) for at, attribute in enumerate(attributes)]
+        given[at] = entry[2]
+    return given.items()
 
 
 def _split_regular(
-    data: bytes, header_lines: int, attributes: list[Attribute], marks: frozenset[str]
+    body: bytes, attributes: list[Attribute], marks: frozenset[str]
 ) -> list[RawColumn] | None:
     """Split at every comma, and accept that if each distinct text turns out to be a whole cell."""
-    body = data[after_line(data, header_lines) :]
-    if b"%" in body:
-        body = re.sub(rb"\n%[^\r\n]*", b"", b"\n" + body)
+    if (comment := body.find(b"%")) >= 0:
+        top = max(comment - 1, 0)
+        body = body[:top] + re.sub(rb"\n%[^\r\n]*", b"", b"\n"[comment:] + body[top:])
     body = body.strip()
     dialect = bulk.Dialect(",", len(attributes), False, marks)
     if len(body) > bulk.BLOCK:
@@ -205,6 +256,7 @@ def _split_regular(
         numeric = {at for at, attribute in enumerate(attributes) if attribute.type == "numeric"}
         dialect = replace(dialect, measured=measured & numeric)
     columns = bulk.split(body, 0, dialect) if len(attributes) > 1 else None
-    if columns and all(_WHOLE_CELL.fullmatch(text) for each in columns for text in each.texts):
-        return columns
-    return None
+    if columns and any(map(body.__contains__, b"'\"%{}")):
+        texts = (text for each in columns for text in each.texts)
+        return columns if all(map(_WHOLE_CELL.fullmatch, texts)) else None
+    return columns

@@ -81,13 +81,22 @@ def _read(body: memoryview, dialect: Dialect, quoted: bool) -> list[Any] | None:
     import pyarrow as pa
     from pyarrow import csv
 
-    coded, size = pa.dictionary(pa.int32(), pa.string()), max(BLOCK, BLOCK_PER_COLUMN * dialect.width)
-    types = {str(at): pa.string() if at in dialect.measured else coded for at in range(dialect.width)}
+    coded, size = (
+        pa.dictionary(pa.int32(), pa.string()),
+        max(BLOCK, BLOCK_PER_COLUMN * dialect.width),
+    )
+    types = {
+        str(at): pa.string() if at in dialect.measured else coded for at in range(dialect.width)
+    }
     try:
         table = csv.read_csv(
             pa.BufferReader(body),
-            csv.ReadOptions(column_names=list(types), use_threads=len(body) > size, block_size=size),
-            csv.ParseOptions(delimiter=dialect.delimiter, quote_char=quoted and '"', newlines_in_values=quoted),
+            csv.ReadOptions(
+                column_names=list(types), use_threads=len(body) > size, block_size=size
+            ),
+            csv.ParseOptions(
+                delimiter=dialect.delimiter, quote_char=quoted and '"', newlines_in_values=quoted
+            ),
             csv.ConvertOptions(check_utf8=False, column_types=types),
         )
     except pa.ArrowInvalid:
