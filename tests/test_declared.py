@@ -119,6 +119,15 @@ def test_blocks(naive, missing, engine):
     )
 
 
+@settings(max_examples=40)
+@given(either, semantics)
+def test_exact_cuts_lose_nothing_that_was_declared(naive, missing):
+    assume(reference.universe(naive, missing))
+    table = build(naive)
+    cut = rs.discretize(table, "exact", missing=missing)
+    assert rs.measure(cut, missing=missing).metric == rs.measure(table, missing=missing).metric
+
+
 def test_a_block_under_a_tolerance_is_described_by_its_ends():
     found = rs.find_blocks(rs.declare(numbers("00>0 10>1 20>1 50>0"), within={"a": 2}))
     assert [each.description for each in found] == [{"a": (0, 2), "b": 0}, {"a": 5, "b": 0}]
@@ -232,6 +241,8 @@ def test_what_has_no_meaning_is_refused_by_name():
         rs.find_reducts(whole, kind="distribution")
     with pytest.raises(rs.OptionError, match="blocks have no meaning"):
         rs.find_blocks(whole)
+    with pytest.raises(rs.OptionError, match="tells rows apart by equality"):
+        rs.discretize(whole, "discernibility")
     with pytest.raises(rs.OptionError, match="dfbar has no meaning"):
         rs.greedy_reduct(whole, "dfbar")
     with pytest.raises(rs.OptionError, match="at least or at most"):

@@ -18,7 +18,8 @@ def cut_table(
 ) -> tuple[DecisionTable, dict[str, tuple[str, float]]]:
     """A table with a column for each cut, and then the attributes that are not to be cut.
 
-    Beside it: for each cut's column, the attribute and the number that it stands for.
+    Beside it: for each cut's column, the attribute and the number that it stands for. A cut is
+    ordered as its attribute is.
     """
     every = scales(table, numeric)
     total = sum(max(0, len(scale.points) - 1) for scale in every)
@@ -40,4 +41,11 @@ def cut_table(
     # Under some semantics a gap differs from a number wherever the cuts lie.
     rest += [Column(f"{each.name!r} known", np.minimum(each.ranks, 0), (True,)) for each in every]
     target = table.target and replace(table.target, name="decision")
-    return DecisionTable((*columns, *rest), target, size=len(table)), meanings
+    origins: dict[str, str | None] = {
+        repr(name): name for name in table.attributes if name not in numeric
+    }
+    origins |= {cut: name for cut, (name, _) in meanings.items()} | {"decision": table.decision}
+    declared = {
+        new: how for new, old in origins.items() if (how := table.comparisons.get(old or ""))
+    }
+    return DecisionTable((*columns, *rest), target, size=len(table), comparisons=declared), meanings

@@ -7,7 +7,7 @@ from typing import Unpack
 from rslogic.criteria.criterion import criterion_of
 from rslogic.cuts import METHODS
 from rslogic.cuts.fewest import cut_table
-from rslogic.errors import OutOfTimeError, check_choice, whole_number
+from rslogic.errors import OptionError, OutOfTimeError, check_choice, whole_number
 from rslogic.reducts.reduction import Reduction
 from rslogic.runtime.run import Effort, Run
 from rslogic.table import Cuts, DecisionTable, apply_cuts
@@ -45,6 +45,11 @@ def discretize(
         run = Run.searching(limit=1, **effort)
         return apply_cuts(table, _fewest_cuts(table, attributes, missing, run), method)
     if method == "discernibility":
+        if declared := [name for name in table.attributes if name in table.comparisons]:
+            raise OptionError(
+                f"'discernibility' tells rows apart by equality, and {declared[0]!r} is declared "
+                f"{table.comparisons[declared[0]]}; use the method 'exact' or 'mdl'"
+            )
         return apply_cuts(table, METHODS[method](table, attributes, bins), method)
     run = Run(**effort)
     with run.whole():
