@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from rslogic.arrays import Ints
 from rslogic.output.grids import partial_mark
 from rslogic.output.strict_json import SCHEMA, to_json
 from rslogic.rules.packed import Packed, compacted, measures, spelled
@@ -72,20 +73,35 @@ def _records(words: Vocabulary, rules: Packed, chance: Chance | None) -> Iterato
         f"{to_json(words.attributes[at])}: {to_json(condition_to_json(value))}"
         for at, value in words.conditions
     ]
-    decisions = [
-        to_json([value_to_json(words.classes[c]) for c in each]) for each in words.conclusions
-    ]
     for some in rules.in_chunks():
-        ratios = {name: np.divide(*terms).tolist() for name, terms in measures(words, some).items()}
-        judged = statistics(words, some, chance)
-        endings: dict[tuple[Any, ...], str] = {}  # neighbours mostly share all their numbers
-        keys = np.stack([some.conclusions, some.matched, some.having, some.backed], 1).tolist()
-        lists = zip(spelled(some.conditions, conditions), spelled(some.hits), keys, strict=True)
-        for at, (own, hits, counts) in enumerate(lists):
-            if (key := (*counts, *hits, judged["p_value"][at])) not in endings:
-                conclusion, matched, having, backed = counts
-                numbers = {"matched": matched, "hits": hits, "having": having, "backed": backed}
-                numbers |= {name: ratios[name][at] for name in ratios}
-                numbers |= {name: judged[name][at] for name in judged}
-                endings[key] = f'"decisions": {decisions[conclusion]}, {to_json(numbers)[1:]}'
-            yield f'{{"conditions": {{{", ".join(own)}}}, {endings[key]}'
+        first, kinds = _alike(words, some, chance)
+        endings = list(_endings(words, some.take(first), chance))
+        for own, kind in zip(spelled(some.conditions, conditions), kinds.tolist(), strict=True):
+            yield f'{{"conditions": {{{", ".join(own)}}}, {endings[kind]}'
+
+
+def _alike(words: Vocabulary, rules: Packed, chance: Chance | None) -> tuple[Ints, Ints]:
+    """Neighbours mostly share all their numbers: one rule of each kind, and each rule's kind."""
+    hits, counts = rules.hits, [rules.conclusions, rules.matched, rules.having, rules.backed]
+    before = hits.members[np.arange(len(hits.members)) - np.repeat(hits.sizes, hits.sizes)]
+    is_new = np.logical_or.reduceat(hits.members != before, hits.starts[:-1])
+    runs = np.cumsum(is_new | np.diff(counts, prepend=-1).any(axis=0))
+    p_values = chance.p_values(words, rules) if chance else np.zeros(rules.number)
+    keys = runs * rules.number + np.unique(p_values, return_inverse=True)[1]
+    return np.unique(keys, return_index=True, return_inverse=True)[1:]
+
+
+def _endings(words: Vocabulary, rules: Packed, chance: Chance | None) -> Iterator[str]:
+    """What follows each rule's conditions."""
+    concluded = map(words.conclusions.__getitem__, rules.conclusions.tolist())
+    columns = {
+        "decisions": [[value_to_json(words.classes[c]) for c in each] for each in concluded],
+        "matched": rules.matched.tolist(),
+        "hits": spelled(rules.hits),
+        "having": rules.having.tolist(),
+        "backed": rules.backed.tolist(),
+        **{name: np.divide(*terms).tolist() for name, terms in measures(words, rules).items()},
+        **statistics(words, rules, chance),
+    }
+    for numbers in zip(*columns.values(), strict=True):
+        yield to_json(dict(zip(columns, numbers, strict=True)))[1:]

@@ -80,7 +80,7 @@ class LocalCovering:
         left = concept.rows
         while len(left):
             left = self._turn(label, concept, left, most)
-            yield (most := most * FIRST_TURN)
+            yield (most := 2 * most)
 
     def _concept(self, label: int, counts: ClassCounts) -> _Concept:
         if not self.upper:
