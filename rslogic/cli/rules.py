@@ -108,4 +108,6 @@ def rules(
     if cover:
         count, found = len(found), found.cover()
         note(f"kept {len(found):,} of {counted(count, 'rule')}, which match the same rows")
+    if (output.path or output.chosen != "text") and found.uncovered:  # else the heading says it
+        note(f"note: no rule matches {counted(found.uncovered, 'training row')}")
     return output.show(found)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import chain
 from typing import Any, overload
 
@@ -23,19 +23,14 @@ from rslogic.rules import saving
 from rslogic.rules.cover import count_uncovered, covering
 from rslogic.rules.matching import Matcher
 from rslogic.rules.meeting import rows_matching
-from rslogic.rules.packed import MEASURES, Packed, gains, measures, spelled
+from rslogic.rules.packed import Packed, gains, measures, spelled
 from rslogic.rules.rule import Rule
-from rslogic.rules.statistics import STATISTICS, Chance, intervals, statistics
-from rslogic.rules.values import condition_text, premise_text
+from rslogic.rules.statistics import Chance, intervals, statistics
 from rslogic.rules.vocabulary import Vocabulary
+from rslogic.rules.wording import COLUMNS, Wording
 from rslogic.table import Cuts, DecisionTable
 
 Picks = slice | Sequence[int] | NDArray[np.integer] | NDArray[np.bool_]
-
-_COLUMNS = {
-    False: ("if", "then", *MEASURES, *STATISTICS),
-    True: ("if", "then", "rows", "interval", "p_value", *MEASURES),
-}
 
 
 @dataclass(eq=False, repr=False)
@@ -205,7 +200,7 @@ class RuleSet(Listing[Rule]):
                 confidence,
                 coverage,
                 lift,
-                self._conclusions[conclusion],
+                self._wording.conclusions[conclusion],
                 (details, at),
             )
 
@@ -252,33 +247,12 @@ class RuleSet(Listing[Rule]):
         return table
 
     @cached_property
-    def _conditions(self) -> list[str]:
-        words = self.vocabulary
-        return [condition_text(words.attributes[at], value) for at, value in words.conditions]
-
-    @cached_property
-    def _conclusions(self) -> list[str]:
-        return list(map(self.vocabulary.conclusion_text, self.vocabulary.conclusions))
-
-    def _columns(self, some: Packed, for_people: bool = False) -> dict[str, list[Any]]:
-        words, conclusions = self.vocabulary, some.conclusions.tolist()
-        columns = {
-            "if": list(map(premise_text, spelled(some.conditions, self._conditions))),
-            "then": list(map(self._conclusions.__getitem__, conclusions)),
-            **{name: np.divide(*terms).tolist() for name, terms in measures(words, some).items()},
-            **statistics(words, some, self.chance),
-        }
-        if for_people:
-            columns["rows"] = _written("{}/{}", columns["right"], columns["matched"])
-            columns["interval"] = _written("[{:.2f}, {:.2f}]", columns["low"], columns["high"])
-        return {name: columns[name] for name in _COLUMNS[for_people]}
+    def _wording(self) -> Wording:
+        return Wording(self.vocabulary, self.chance)
 
     def texts(self) -> Iterator[str]:
         """What `str` gives for each rule, several times as fast."""
-        for some in self.packed.in_chunks():
-            premises = map(premise_text, spelled(some.conditions, self._conditions))
-            ends = map(self._conclusions.__getitem__, some.conclusions.tolist())
-            yield from map("{} => {}".format, premises, ends)
+        return chain.from_iterable(map(self._wording.texts, self.packed.in_chunks()))
 
     def to_grid(self) -> Grid:
         """A row a rule, numbered from 1."""
@@ -287,10 +261,12 @@ class RuleSet(Listing[Rule]):
     def grid_for(self, format: str) -> Grid:
         """People read 72/77 and [0.86, 0.97]; programs get a number in each cell."""
         for_people = format in FOR_PEOPLE
-        chunks = (self._columns(some, for_people).values() for some in self.packed.in_chunks())
+        chunks = (
+            self._wording.columns(some, for_people).values() for some in self.packed.in_chunks()
+        )
         rows = chain.from_iterable(zip(*columns, strict=True) for columns in chunks)
         numbered = ((at, *row) for at, row in enumerate(rows, 1))
-        columns = ["rule", *_COLUMNS[for_people]]
+        columns = ["rule", *COLUMNS[for_people]]
         if for_people and self.decided is not None:
             columns.insert(3, "decides")
             numbered = ((*row[:3], self._decides(row[0] - 1), *row[3:]) for row in numbered)
@@ -307,7 +283,7 @@ class RuleSet(Listing[Rule]):
 
     def to_frame(self) -> Any:
         """A pandas frame: a rule's two sides as text, and its numbers. `attrs` has the status."""
-        frame = import_extra("pandas", "pandas").DataFrame(self._columns(self.packed))
+        frame = import_extra("pandas", "pandas").DataFrame(self._wording.columns(self.packed))
         frame.attrs["status"] = self.status
         return frame
 
@@ -351,10 +327,6 @@ class _Details:
     @cached_property
     def statistics(self) -> dict[str, list[Any]]:
         return statistics(self.words, self.rules, self.chance)
-
-
-def _written(layout: str, *columns: list[Any]) -> list[str]:
-    return list(map(cache(layout.format), *columns))  # few differ
 
 
 def subject_of(method: str, missing: str) -> Subject:

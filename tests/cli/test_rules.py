@@ -114,3 +114,12 @@ def test_a_target_a_constraint_and_the_strongest(command, write):
     assert premises("--strongest", 1, "--per-class") == ["a = 0 & b = 0", "a = 1"]
     for wrong in (["--per-class"], ["--strongest", 1, "--limit", 1], ["--target", "m"]):
         assert command("rules", table, *wrong).code == 2
+
+
+def test_saved_rules_say_how_many_rows_they_leave_uncovered(command, write, saved):
+    table = write("t.csv", "a,d\np,n\np,y\nq,y\n")
+    assert (
+        "matches 2 training rows" in command("rules", table, "--method", "certain", "-o", saved).err
+    )
+    assert json.loads(saved.read_text())["uncovered"] == 2
+    assert "no rule matches 2 of 3" in command("rules", table, "--method", "certain").out

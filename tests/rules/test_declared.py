@@ -1,7 +1,5 @@
 """Rules under tolerances, relations of one's own, and orders."""
 
-from itertools import product
-
 import numpy as np
 import pytest
 from hypothesis import assume, given, settings
@@ -11,6 +9,7 @@ import rslogic as rs
 from rslogic.rules.exact import seeds
 from tests import reference
 from tests.benchmarks.workloads import as_table
+from tests.public import SHARED, needs_public_tables
 from tests.reference.induction import matches
 from tests.rules.helpers import as_reference, both_problem_sizes
 from tests.strategies import build, declared_tables
@@ -47,27 +46,34 @@ def test_every_minimal_rule_under_an_order(steps, naive, missing, least):
     assert as_reference(rules) == wanted
 
 
+def count_by_brute_force(cells):
+    """How many rules a table of gain criteria has, by trying each row on each set of columns."""
+    count, width = 0, cells.shape[1] - 1
+    for side in (cells, -cells):
+        side, sound = np.unique(side, axis=0), []
+        rows, grades = side[:, :-1], side[:, -1]
+        above = rows.T[:, None] >= rows.T[:, :, None]
+        for on in map(list, reference.subsets(range(width))):
+            reached = np.where(above[on].all(axis=0), grades, grades.max()).min(axis=1)
+            bounds = np.where(np.isin(range(width), on), rows, rows.min() - 1)
+            sound.append(np.column_stack([bounds, -reached])[reached > grades.min()])
+        left = np.unique(np.concatenate(sound), axis=0)
+        while len(left):  # in this order, nothing that is left implies the first
+            left, count = left[~(left >= left[0]).all(axis=1)], count + 1
+    return count
+
+
 def test_many_rows_under_an_order():
     cells = np.random.default_rng(0).integers(9, size=(1300, 4))
     cells[:, -1] = (cells[:, :3].sum(axis=1) + cells[:, -1] // 4) // 9
-    distinct = np.unique(cells, axis=0)
-    table = rs.declare(as_table(cells), increasing="all")
-    wanted = set()
-    for sign, t in product((1, -1), range(3)):
-        rows, worse = sign * distinct[:, :3], sign * distinct[:, 3] < sign * t
-        for on in map(list, reference.subsets(range(3))) if worse.any() else ():
-            for x in np.unique(rows[~worse][:, on], axis=0) if on else ():
-                if not (rows[worse][:, on] >= x).all(axis=1).any():
-                    wanted.add(
-                        (
-                            sign,
-                            sign * t,
-                            *(dict(zip(on, x, strict=True)).get(a, -9) for a in range(3)),
-                        )
-                    )
-    every = np.array(list(wanted)) * [1, -1, 1, 1, 1]
-    needed = [r for r in every if ((every <= r).all(axis=1) & (every[:, 0] == r[0])).sum() == 1]
-    assert len(rs.find_rules(table)) == len(needed) > 50
+    rules = rs.find_rules(rs.declare(as_table(cells), increasing="all"))
+    assert len(rules) == count_by_brute_force(cells) > 50
+
+
+@needs_public_tables
+def test_windsor():
+    """`count_by_brute_force` gives this number too, in some seconds."""
+    assert len(rs.find_rules(rs.read_table(SHARED / "isf" / "windsor.isf"))) == 477
 
 
 def test_worked_examples():

@@ -139,3 +139,11 @@ def test_public_tables_are_learnt_without_error(name):
     made = rs.predict(rs.find_rules(table, method="mlem2", missing="value"), table)
     assert made.accuracy == 1
     assert set(made.match) <= {"one", "several"}
+
+
+@needs_public_tables
+def test_the_rules_of_vote_are_those_that_are_scored():
+    table = read_public("vote.arff")
+    rules = rs.find_rules(table, method="mlem2")
+    assert rules == rs.learn(table, rs.Recipe(method="mlem2"))
+    assert rs.predict(rules, table).accuracy > 0.99
