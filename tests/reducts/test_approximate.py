@@ -9,6 +9,9 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import rslogic as rs
+from rslogic.criteria.criterion import criterion_of
+from rslogic.reducts.approximate.family import ApproximateReducts
+from rslogic.runtime.run import Run
 from tests import reference
 from tests.benchmarks.workloads import as_table, uniform
 from tests.coverings.test_system import systems
@@ -143,6 +146,30 @@ def test_columns_that_say_nothing_change_nothing_past_one_word(loss, gaps):
     assert [[at // 14 for at in table.positions(each)] for each in found] == [
         narrow.positions(each) for each in wanted
     ]
+
+
+@pytest.mark.parametrize("loss", ["errors", "pairs", "rows"])
+@pytest.mark.parametrize(("rows", "values"), [(3000, (2, 2, 3, 2, 2)), (900, (2, 3, 5, 12) * 17)])
+def test_the_walk_counts_large_groups_as_the_table_does(loss, rows, values):
+    rng = np.random.default_rng(0)
+    cells = rng.geometric(0.6, (rows, len(values))) % values
+    classes = (cells[:, 0] + cells[:, 1] * cells[:, 2] * (rng.random(rows) < 0.9)) % 3
+    table = as_table(np.column_stack([cells, classes]))
+    kind = "positive" if loss == "rows" else "metric"
+    criterion = criterion_of(table, kind, "value", Run(), 0.01, loss)
+    walker = ApproximateReducts(criterion).walker
+    walker.trail(0).state[1] = 2**31 - 3 * rows  # the counters are about to start again
+    floor, chosen = walker.loss(range(len(values))), []
+
+    def lost(chosen):
+        return criterion.lost(walker.evidence.order[chosen].tolist()) // (1 + (loss == "pairs"))
+
+    for _ in range(3):
+        assert walker.loss(chosen) - floor == lost(chosen)
+        least = min(lost([*chosen, each]) for each in range(len(values)) if each not in chosen)
+        added, left = walker.best_addition(chosen)
+        chosen.append(added)
+        assert left - floor == least == lost(chosen)
 
 
 @pytest.mark.parametrize("row", expected("approximate"), ids=lambda r: f"{r['file']}-{r['loss']}")

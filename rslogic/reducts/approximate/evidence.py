@@ -11,14 +11,16 @@ from typing import NamedTuple
 import numpy as np
 
 from rslogic.arrays import Codes, Int32s, Ints, Words
-from rslogic.compiled import inline, kernel, lowest
+from rslogic.compiled import inline, kernel, lowest, quads
 from rslogic.logic import sets
 from rslogic.logic.problem import UNBOUNDED
 from rslogic.reducts.approximate import groups
 from rslogic.reducts.approximate.clashes import LOW, Clashes
+from rslogic.reducts.approximate.few_values import FEW
 from rslogic.relations.cells import first_equal
 
 LOSSES = {"errors": groups.ERRORS, "pairs": groups.PAIRS, "rows": groups.ROWS}
+MERGED_BELOW = 0.5  # the share of the rows that are distinct
 
 
 class Table(NamedTuple):
@@ -34,6 +36,11 @@ class Table(NamedTuple):
     """Bit p of the codes of word w's attributes is `planes[row, w, p]`."""
     members: Int32s
     """All the rows as one group, marked by label."""
+    few: Words
+    """The set of the attributes with few values, of which none has more than `values`."""
+    values: int
+    repetitive: int = 0
+    """On fewer of the first attributes than this, enough rows are equal to be worth merging."""
 
 
 @dataclass(frozen=True)
@@ -81,15 +88,20 @@ def of_columns(
     members[:, groups.ROW], members[:, groups.WEIGHT] = np.arange(len(rows)), weights
     members[:, groups.RUN] = labels[rows]
     left = np.empty(len(columns), np.int64)
-    _pairs_left(members, codes, np.zeros((codes.max(initial=0) + 1, 3), np.int64), left)
+    _pairs_left(members, codes, np.zeros((codes.max(initial=0) + 1, 4), np.int32), left)
     order = _order(-left, first, without)
     codes = codes[order]
     depth = max(1, int(codes.max(initial=0)).bit_length())
-    planes = np.stack([sets.from_flags(codes.T & 1 << p != 0) for p in range(depth)], axis=2)
+    by_row = np.ascontiguousarray(codes.T)
+    planes = np.stack([sets.from_flags(by_row & 1 << p != 0) for p in range(depth)], axis=2)
     lines = np.zeros((2 * len(order) + 1 + (1 << min(LOW, len(order))), len(rows)), np.int32)
     lines[: len(order)] = codes
-    table = Table(LOSSES[loss], len(order), len(labels), lines, planes, members)
-    _join_columns(table, np.empty((2 << len(rows).bit_length(), 2), np.int64))
+    values = codes.max(axis=1) + 1
+    few, most = sets.from_flags(values[None] <= FEW)[0], int(values[values <= FEW].max(initial=0))
+    table = Table(LOSSES[loss], len(order), len(labels), lines, planes, members, few, most)
+    _join_columns(table, np.empty(2 << len(rows).bit_length(), np.int32))
+    distinct = lines[len(order) : 2 * len(order)].max(axis=1)
+    table = table._replace(repetitive=int((distinct < MERGED_BELOW * len(rows)).sum()))
     return Evidence(table, None, order, len(columns))
 
 
@@ -110,6 +122,8 @@ def of_clauses(
         np.zeros((0, 0), np.int32),
         np.zeros((0, 0, 0), np.uint64),
         np.zeros((0, 4), np.int32),
+        sets.pack([[]], len(order))[0],
+        0,
     )
     renumbered = Evidence(table, None, order, variables).renumbered(clauses)
     clashes = Clashes(
@@ -137,16 +151,20 @@ def _distinct(columns: Sequence[Codes], labels: Codes) -> tuple[Ints, Ints]:
 
 
 @kernel
-def _pairs_left(members: Int32s, columns: Int32s, cells: Ints, left: Ints) -> None:
+def _pairs_left(members: Int32s, columns: Int32s, cells: Int32s, left: Ints) -> None:
     """Number the members, and find how many pairs each column alone leaves together."""
     groups.number(members)
     for at in range(len(columns)):
         loss, allowed = groups.as_int(groups.PAIRS), groups.as_int(UNBOUNDED)
-        left[at], _ = groups.loss_after(members, columns[at], loss, allowed, cells, at << 32)
+        left[at], _ = groups.loss_after(
+            members, columns[at], loss, allowed, cells, groups.as_int(0)
+        )
+        for value in columns[at]:
+            quads.store(cells, value, quads.splat(0))
 
 
 @kernel
-def _join_columns(table: Table, places: Ints) -> None:
+def _join_columns(table: Table, places: Int32s) -> None:
     """Fill the lines of the prefixes and subsets, each from a shorter one and one attribute."""
     lines, variables = table.columns, table.variables
     for line in range(variables + 1, len(lines)):
@@ -159,16 +177,18 @@ def _join_columns(table: Table, places: Ints) -> None:
 
 
 @inline
-def _join(one: Int32s, other: Int32s, places: Ints, joint: Int32s) -> None:
-    """Number the distinct pairs of codes, by a hash table whose size is a power of two."""
-    for at in range(len(places)):
-        places[at, 0] = -1
+def _join(one: Int32s, other: Int32s, places: Int32s, joint: Int32s) -> None:
+    """Number the distinct pairs of codes, by a hash table of rows whose size is a power of two."""
+    for place in range(len(places)):
+        places[place] = -1
     made = 0
     for row in range(len(joint)):
-        key = np.int64(one[row]) << 32 | other[row]
-        at = (one[row] * 40503 + other[row] * 2654435761) & len(places) - 1
-        while places[at, 0] != key and places[at, 0] >= 0:
-            at = at + 1 & len(places) - 1
-        if places[at, 0] < 0:
-            places[at, 0], places[at, 1], made = key, made, made + 1
-        joint[row] = places[at, 1]
+        at = np.uint32((one[row] * 40503 + other[row] * 2654435761) & len(places) - 1)
+        while places[at] >= 0:
+            first = np.uint32(places[at])
+            if one[first] == one[row] and other[first] == other[row]:
+                joint[row] = joint[first]
+                break
+            at = np.uint32(at + 1 & len(places) - 1)
+        else:
+            places[at], joint[row], made = row, made, made + 1

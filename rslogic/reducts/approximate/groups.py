@@ -11,6 +11,7 @@ import numpy as np
 
 from rslogic.arrays import Int32s, Ints
 from rslogic.compiled import inline, kernel
+from rslogic.compiled import quads as q
 
 ERRORS, PAIRS, ROWS = range(3)
 
@@ -26,45 +27,55 @@ _GLANCE = 32  # members between two looks at whether too much is lost
 
 @kernel
 def loss_after(
-    members: Int32s, column: Int32s, loss: int, allowed: int, cells: Ints, epoch: int
+    members: Int32s, column: Int32s, loss: int, allowed: int, cells: Int32s, epoch: int
 ) -> tuple[int, int]:
     """The loss once a column has split the groups, or some of it that is more than allowed.
 
-    Also returns how many members were read. `cells` has three counters for each value. They count
-    upward from the start of the run or group, so what an earlier one left in them is below that
-    start and needs no clearing. `epoch` must exceed all that earlier calls left.
+    Also returns how many members were read. `cells` has a quad of counters for each value. They
+    count upward from the start of the run or group, so what an earlier one left in them is below
+    that start and needs no clearing. `epoch` must be no less than any that earlier calls left.
     """
     lost = 0
     for start in range(0, len(members), _GLANCE):
         end = min(start + _GLANCE, len(members))
         for i in range(np.uint64(start), np.uint64(end)):
-            value, weight = np.uint32(column[np.uint32(members[i, ROW])]), members[i, WEIGHT]
-            run, group = epoch + members[i, RUN], epoch + members[i, GROUP]
-            cells[value, 0] = max(cells[value, 0], run) + weight
-            alike, before = cells[value, 0] - run + group, max(cells[value, 1], group)
-            if loss == ERRORS:  # the second counter is the largest run
-                cells[value, 1] = max(before, alike)
-                lost += weight - (cells[value, 1] - before)
-                continue
-            cells[value, 1] = size = before + weight
-            if loss == PAIRS:
-                lost += weight * (size - alike)
-            else:  # the third counter is the rows already lost
-                charged = max(cells[value, 2], group)
-                cells[value, 2] = size if size > alike else group
-                lost += cells[value, 2] - charged
+            value, member = np.uint32(column[np.uint32(members[i, ROW])]), q.load(members, i)
+            run, group = q.at(member, RUN), q.at(member, GROUP)
+            starts = q.add(q.of(run, group, group, group), q.splat(epoch))
+            counts = q.subtract(q.larger(q.load(cells, value), starts), starts)
+            counts, more = _counted(counts, members[i, WEIGHT], loss)
+            q.store(cells, value, q.add(counts, starts))
+            lost += more
         if lost > allowed:
             return lost, end
     return lost, len(members)
 
 
-@kernel
-def split(
-    members: Int32s, column: Int32s, cells: Int32s, values: Int32s, out: Int32s
-) -> tuple[int, int]:
-    """Split the groups by a column. Returns what `number` does.
+@inline
+def _counted(before: Any, weight: Any, loss: int) -> tuple[Any, int]:
+    """A value's counters with one more member, and what is lost by it.
 
-    `cells` is all zeros before and after. The last member of `out` is a bin.
+    They are the rows of this run; those of the group, or for errors of its largest run; and for
+    rows, those already lost.
+    """
+    after = q.add(before, q.splat(weight))
+    if loss == ERRORS:
+        after = q.larger(before, q.splat(q.at(after, 0)))
+        return after, weight - q.at(q.subtract(after, before), 1)
+    if loss == PAIRS:
+        return after, weight * (q.at(before, 1) - q.at(before, 0))
+    alike, size = q.at(after, 0), q.at(after, 1)
+    after = q.of(alike, size, size, size)
+    after = q.if_positive(q.subtract(after, q.of(0, 0, alike, alike)), after)
+    return after, q.at(q.subtract(after, before), 2)
+
+
+@kernel
+def split(members: Int32s, column: Int32s, cells: Ints, values: Int32s, out: Int32s) -> int:
+    """Split the groups by a column; return how many members are left, to be numbered.
+
+    `cells` has three counters for each value, of which two are 0 before and after.
+    The last member of `out` is a bin.
     """
     made = start = 0
     while start < len(members):
@@ -74,10 +85,11 @@ def split(
             fresh = cells[value, 0] == 0
             values[np.uint32(distinct)] = value
             cells[value, 0] += 1
-            cells[value, 1], cells[value, 2] = run if fresh else cells[value, 1], run
+            cells[value, 1], cells[value, 2] = cells[value, 1] + run, run
             distinct, end = distinct + fresh, end + 1
         for value in values[:distinct]:  # the counts become places to write at, and steps
-            size, mixed = cells[value, 0], cells[value, 1] != cells[value, 2]
+            # Runs ascend, so their sum is the count times the last only if there is but one.
+            size, mixed = cells[value, 0], cells[value, 1] != cells[value, 0] * cells[value, 2]
             cells[value, 0] = cells[value, 1] = made if mixed else len(out) - 1
             cells[value, 2] = mixed
             made += size * mixed
@@ -88,18 +100,39 @@ def split(
             out[to, RUN], out[to, GROUP] = members[i, RUN], cells[value, 1]
             cells[value, 0] += cells[value, 2]
         for value in values[:distinct]:
-            cells[value, 0] = 0
+            cells[value, 0] = cells[value, 1] = 0
         start = end
-    return made, number(out[:made])
+    return made
 
 
 @inline
-def number(members: Int32s) -> int:
+def merge(members: Int32s, column: Int32s, places: Int32s) -> int:
+    """Make one of the members of a run that are equal in a column; return how many are left.
+
+    `places` may hold anything: a place counts only if it is in this run and has the value.
+    """
+    made = first = 0
+    run_mark = group_mark = -1
+    for i in range(len(members)):
+        member, value = q.load(members, i), np.uint32(column[np.uint32(members[i, ROW])])
+        is_new = (members[i, RUN] != run_mark) | (members[i, GROUP] != group_mark)
+        first, run_mark, group_mark = made if is_new else first, members[i, RUN], members[i, GROUP]
+        to = places[value]
+        if first <= to < made and column[np.uint32(members[np.uint32(to), ROW])] == value:
+            members[np.uint32(to), WEIGHT] += q.at(member, WEIGHT)
+        else:
+            q.store(members, made, member)
+            places[value], made = made, made + 1
+    return made
+
+
+@inline
+def number(members: Int32s) -> tuple[int, int]:
     """Turn any marks of runs and groups into weights before them.
 
-    Returns how many pairs of rows have one group and different labels.
+    Returns how many pairs of rows have one group and different labels, and how many runs.
     """
-    before = run = group = pairs = 0
+    before = run = group = pairs = runs = 0
     run_mark = group_mark = -1
     for i in range(len(members)):
         new_group = members[i, GROUP] != group_mark
@@ -107,6 +140,7 @@ def number(members: Int32s) -> int:
         group = before if new_group else group
         run_mark, group_mark = members[i, RUN], members[i, GROUP]
         members[i, RUN], members[i, GROUP] = run, group
+        runs += run == before
         before += members[i, WEIGHT]
         pairs += members[i, WEIGHT] * (run - group)
-    return pairs
+    return pairs, runs

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rslogic.arrays import Int32s, Ints, Word, Words
-from rslogic.compiled import NONE, ONE, bit_of, inline, kernel, lowest
+from rslogic.compiled import NONE, ONE, bit_of, counters, inline, kernel, lowest, popcount, quads
 from rslogic.logic import sets
 from rslogic.logic.problem import UNBOUNDED
 from rslogic.reducts.approximate import groups
@@ -24,14 +24,16 @@ from rslogic.reducts.approximate.clashes import (
     sift,
 )
 from rslogic.reducts.approximate.evidence import Evidence, Table, prefix_line, subset_line
+from rslogic.reducts.approximate.few_values import RUN_COST, losses_by_value
 from rslogic.reducts.approximate.groups import as_int
 
-CLASHES_A_MEMBER = 8  # groups with more are cheaper to keep as they are
+CLASHES_A_MEMBER = 4  # groups with more are cheaper to keep as they are
 MOST_CLASH_WORDS = 1 << 21
+_LAST_EPOCH = (1 << 31) - 1
 
 # What is known of a level: the attribute that led to it, how many members it has (-1 if it has
-# clashes instead), and how many clashes.
-_ATTRIBUTE, _MEMBERS, _CLASHES = range(3)
+# clashes instead), how many clashes, and how many runs.
+_ATTRIBUTE, _MEMBERS, _CLASHES, _RUNS = range(4)
 # The state: the deepest level (-1 before the first is made), the start of `cells`, the work done.
 _DEPTH, _EPOCH, WORK = range(3)
 
@@ -48,10 +50,11 @@ class Trail(NamedTuple):
     clashes_a_member: int
     left: Int32s
     """For each level, the numbers of the clashes that are left."""
-    cells: Ints
-    places: Int32s
+    cells: Int32s
+    places: Ints
     rows: Int32s
     matched: Words
+    tallies: Ints
     totals: Ints
 
 
@@ -73,15 +76,16 @@ def new_trail(evidence: Evidence, depth: int) -> Trail:
     listable = 2 * room if rows else 0  # rows in groups: each has a clash
     return Trail(
         np.array([-1, 0, 0], np.int64),
-        np.zeros((depth + 1, 3), np.int64),
+        np.zeros((depth + 1, 4), np.int64),
         np.empty((depth + 1, rows + 1, 4), np.int32),
         clashes,
         ratio,
         np.empty((depth + 1, room), np.int32),
+        np.zeros((values, 4), np.int32),
         np.zeros((values, 3), np.int64),
-        np.zeros((values, 3), np.int32),
         np.empty(max(values + 1, listable), np.int32),
         np.zeros(2 * listable, np.uint64),
+        np.zeros((3, 64), np.int64),
         np.zeros(64, np.int64),
     )
 
@@ -124,7 +128,11 @@ def _descend(table: Table, trail: Trail, level: int, attribute: int) -> None:
             source = trail.members[level - 1, : above[_MEMBERS]] if level else table.members
             column = table.columns[attribute if level else prefix_line(table, 0)]
             out, room = trail.members[level], clashes
-            members, clashes = groups.split(source, column, trail.places, trail.rows, out)
+            members = groups.split(source, column, trail.places, trail.rows, out)
+            if 0 <= attribute < table.repetitive:  # only lower attributes are still to come
+                lower = table.columns[prefix_line(table, attribute)]
+                members = groups.merge(out[:members], lower, trail.rows)
+            clashes, trail.levels[level, _RUNS] = groups.number(out[:members])
             clashes *= 2 if table.loss == groups.ROWS else 1
             trail.state[WORK] += 4 * len(source)
             if clashes <= min(room, trail.clashes_a_member * members):
@@ -153,14 +161,20 @@ def sufficient(table: Table, trail: Trail, lanes: int, w: int, wanted: Word, all
         trail.state[WORK] += read + 32
         return found
     members, asked = trail.members[level, :size], wanted
+    few, work = wanted & table.few[w], table.values * (size + RUN_COST * trail.levels[level, _RUNS])
+    if lanes == SINGLES and work < 2 * size * popcount(few):
+        losses_by_value(
+            members, table.planes, w, table.values, table.loss, trail.tallies, trail.totals
+        )
+        found, asked = counters.at_most(trail.totals, allowed) & few, wanted & ~few
+        trail.state[WORK] += work // 2
     while asked != NONE:
         # Falling short shows early, so small subsets go first. Only one prefix need fall short.
         lane = _highest(asked) if lanes == PREFIXES else lowest(asked)
         line = subset_line(table, lane) if lanes == SUBSETS else 64 * w + lane
         column = table.columns[prefix_line(table, line) if lanes == PREFIXES else line]
-        trail.state[_EPOCH] += table.rows
         lost, read = groups.loss_after(
-            members, column, table.loss, allowed, trail.cells, trail.state[_EPOCH]
+            members, column, table.loss, allowed, trail.cells, _new_epoch(table, trail)
         )
         trail.totals[lane], trail.state[WORK] = lost, trail.state[WORK] + read + 8
         if lost <= allowed:
@@ -169,6 +183,16 @@ def sufficient(table: Table, trail: Trail, lanes: int, w: int, wanted: Word, all
             break
         asked &= ~(found | bit_of(lane))
     return found & wanted
+
+
+@inline
+def _new_epoch(table: Table, trail: Trail) -> int:
+    trail.state[_EPOCH] += table.rows
+    if trail.state[_EPOCH] + table.rows > _LAST_EPOCH:
+        trail.state[_EPOCH] = 0
+        for value in range(len(trail.cells)):
+            quads.store(trail.cells, value, quads.splat(0))
+    return int(trail.state[_EPOCH])
 
 
 @inline
@@ -192,7 +216,8 @@ def least_prefix(table: Table, trail: Trail, enough: int, allowed: int) -> int:
 
 @kernel
 def losses_with_each(table: Table, trail: Trail, chosen: Words, losses: Ints) -> None:
-    """What a set loses with each attribute in turn."""
+    """What a set loses with each attribute in turn. The table must let no rows merge."""
+    trail.state[_DEPTH] = -1
     move_to(table, trail, chosen)
     for w in range(len(chosen)):
         wanted = below(table.variables, w)

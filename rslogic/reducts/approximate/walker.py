@@ -61,7 +61,8 @@ class Walker:
         Of equals, it is the strongest.
         """
         packed, losses = sets.pack([chosen], self.variables), np.empty(self.variables, np.int64)
-        losses_with_each(self.evidence.table, self.trail(len(chosen)), packed[0], losses)
+        table = self.evidence.table._replace(repetitive=0)
+        losses_with_each(table, self.trail(len(chosen)), packed[0], losses)
         gains = (self.losses(packed) - losses) / prices
         gains[chosen] = -1
         best = self.variables - 1 - int(gains[::-1].argmax())
