@@ -42,15 +42,17 @@ def tabulated(
     def shares(block: Block) -> dict[str, Fraction]:
         return {str(label): share for label, share in block.distribution.items()}
 
-    def value(name: str, cell: Any) -> str:
-        """As text, so that 0.00012 is not rounded as a share would be."""
-        if not isinstance(cell, tuple) or name not in table.comparisons:
-            return "?" if cell is None else str(cell)
+    def several(name: str, values: tuple[Any, ...]) -> str:
         ends_only = isinstance(table.comparisons[name], Within)
-        return f"[{shown(cell)}]" if ends_only else f"{{{shown(cell)}}}"
+        return f"[{shown(values)}]" if ends_only else f"{{{shown(values)}}}"
 
     def start(block: Block) -> list[Any]:
-        cells = map(value, block.description, block.description.values())
+        known = block.description
+        if table.comparisons:
+            spread = [name for name in table.comparisons if type(known.get(name)) is tuple]
+            known = known | {name: several(name, known[name]) for name in spread}
+        # Values go as text, so that 0.00012 is not rounded as a share would be.
+        cells = ["?" if cell is None else str(cell) for cell in known.values()]
         return [len(block), listed([x + 1 for x in block.rows], most), *cells]
 
     nested = [

@@ -1,9 +1,9 @@
 """A result as rows and columns, and the formats that it is written in."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from itertools import chain, islice, tee, zip_longest
+from itertools import chain, islice, tee
 from textwrap import wrap
 from typing import Any
 
@@ -17,6 +17,7 @@ _ROWS_FOR_WIDTHS = 1 << 16
 _ROWS_AT_ONCE = 4096
 _WIDEST_CELL = 200
 _NARROWEST_CELL = 24
+_ROOMY_CELL = 40
 _FORMULAS = ("if", "then", "formula")
 
 
@@ -40,7 +41,7 @@ class Grid:
     headings: Mapping[str, str] = field(default_factory=dict)
     """What LaTeX heads a column with, in place of its name in words. Users' names go here."""
     spare: Sequence[str] = ()
-    """Columns that LaTeX leaves out, one by one, while the print would be too small to read."""
+    """Columns that LaTeX and a terminal leave out, one by one, while there is too little room."""
 
     def lines(self, format: str) -> Iterator[str]:
         return FORMATS[format](self)
@@ -115,19 +116,42 @@ def text_lines(grid: Grid, width: int | None = None) -> Iterator[str]:
             yield "\n" * (gap or bool(before)) + layout.format(*header).rstrip() + "\n"
             before = widths
         # Nothing comes after the last column, so that one may run on.
-        if any(n > w for n, w in zip(longest[:-1], widths, strict=False)):
-            texts = [line for row in texts for line in _folded(row, widths)]
+        for at in (at for at in range(len(widths) - 1) if longest[at] > widths[at]):
+            texts = _folded(texts, at, widths[at])
         yield from (layout.format(*row).rstrip() + "\n" for row in texts)
 
 
-def _folded(row: Sequence[str], widths: Sequence[int]) -> Iterator[Sequence[str]]:
-    cells = (
-        wrap(cell, width, subsequent_indent="  ", break_on_hyphens=False)
-        if len(cell) > width
-        else [cell]
-        for cell, width in zip(row[:-1], widths, strict=False)
+def _folded(rows: Iterable[Sequence[str]], at: int, width: int) -> list[Sequence[str]]:
+    """With what is too long in one column carried over to further lines."""
+    lines = list[Sequence[str]]()
+    for row in rows:
+        if len(row[at]) <= width:
+            lines.append(row)
+            continue
+        others = row
+        for part in wrap(row[at], width, subsequent_indent="  ", break_on_hyphens=False) or [""]:
+            lines.append((*others[:at], part, *others[at + 1 :]))
+            others = [""] * len(row)
+    return lines
+
+
+def fitted(grid: Grid, width: int) -> Grid:
+    """A short grid, without the spare columns that a terminal has no room for."""
+    rows = [grid.columns, *grid.rows]
+    widths = {
+        name: min(_ROOMY_CELL, max(map(len, map(_readable, cells))))
+        for name, cells in zip(grid.columns, zip(*rows, strict=True), strict=True)
+    }
+    gone = list[str]()
+    for name in filter(widths.__contains__, grid.spare):
+        if sum(widths.values()) + 2 * (len(widths) - 1) > width:
+            gone.append(name)
+            del widths[name]
+    columns, *cells = (
+        [x for x, n in zip(r, grid.columns, strict=True) if n not in gone] for r in rows
     )
-    return zip_longest(*cells, row[-1:], fillvalue="")
+    note = [f"no room here for {', '.join(gone)}; a pipe or -o FILE gets every column"] * bool(gone)
+    return replace(grid, columns=columns, rows=cells, summary=[*grid.summary, *note])
 
 
 def _is_number(cell: Any) -> bool:
@@ -162,12 +186,12 @@ def _latex(grid: Grid) -> Iterator[str]:
         return latex.ColumnSize(grid.headings.get(name) or latex.heading(name), numeric, *longest)
 
     def typeset(name: str, cell: Any, words: str) -> str:
+        if isinstance(cell, str):
+            is_formula = name in _FORMULAS and name not in grid.headings
+            return latex.formula(words) if is_formula else latex.text(words)
         if _is_number(cell):
             return latex.number(words)
-        if isinstance(cell, tuple | list) and not cell:
-            return "$\\emptyset$"
-        is_formula = name in _FORMULAS and name not in grid.headings
-        return latex.formula(words) if is_formula else latex.text(words)
+        return "$\\emptyset$" if cell in ((), []) else latex.text(words)
 
     def line(row: Sequence[Any], texts: Sequence[str]) -> tuple[str, int]:
         cells = " & ".join(typeset(grid.columns[at], row[at], texts[at]) for at in kept)

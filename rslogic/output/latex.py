@@ -6,7 +6,7 @@ texts are wrapped, and a table that is still too wide is scaled to the line.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from math import ceil
 from textwrap import wrap
 from typing import NamedTuple
@@ -19,6 +19,7 @@ LINES_A_PAGE = 38
 # Widths are in characters, of which an article's line holds about 68.
 _LINE, _GAP, _SHORT, _EM = 68, 1.6, 22, 0.5
 _LEAST_SCALE = 0.8  # about \footnotesize
+_REMEMBERED = 4096  # cells, of which a column repeats few
 
 _SIGNS = str.maketrans(
     {sign: "\\" + sign for sign in "&%$#_{}"}
@@ -55,6 +56,7 @@ _OPERATORS = {
 _PARTS = re.compile("(" + "|".join(['"[^"]*"', *map(re.escape, _OPERATORS)]) + ")")
 
 
+@lru_cache(_REMEMBERED)
 def text(words: str) -> str:
     """Users' text, to be printed as it is."""
     escaped = re.sub("([-,'`!?])(?=[-,'`])", r"\1{}", visible(words).translate(_SIGNS))
@@ -79,6 +81,7 @@ def formula(words: str) -> str:
     return re.sub(r"(~|\{\[\}|, )-(?=\d)", r"\1$-$", "".join(parts))
 
 
+@lru_cache(_REMEMBERED)
 def number(words: str) -> str:
     if words == "-":
         return "--"

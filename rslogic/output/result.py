@@ -9,7 +9,7 @@ from typing import Any
 from rslogic.errors import check_choice
 from rslogic.files.writing import PathLike, replacing
 from rslogic.output import notebook
-from rslogic.output.grids import FORMATS, Grid, text_lines
+from rslogic.output.grids import FORMATS, Grid, fitted, text_lines
 
 SHOWN = 20  # rows of a long list that a terminal gets
 FOR_PEOPLE = "text", "latex", "html"
@@ -60,11 +60,11 @@ class Result:
 
 
 def abridged(grid: Grid, width: int | None) -> Iterator[str]:
-    if grid.count is None or grid.count <= SHOWN:
-        yield from text_lines(grid, width)
-        return
-    yield from text_lines(replace(grid, rows=islice(grid.rows, SHOWN)), width)
-    yield the_rest(grid.count)
+    is_long = grid.count is not None and grid.count > SHOWN
+    start = replace(grid, rows=islice(grid.rows, SHOWN)) if is_long else grid
+    yield from text_lines(fitted(start, width) if width and grid.spare else start, width)
+    if is_long:
+        yield the_rest(grid.count or 0)
 
 
 def the_rest(count: int) -> str:

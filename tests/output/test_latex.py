@@ -78,3 +78,10 @@ def test_a_long_rule_leaves_the_columns_in_line(width):
     assert {line.index("yes") for line in lines if "yes" in line} == {lines[0].index("then")}
     assert max(map(len, lines)) <= (width or 220) + 1
     assert " ".join(line[: lines[0].index("then")].strip() for line in lines[2:-1]) == LONG
+
+
+def test_a_narrow_terminal_gives_up_spare_columns_and_says_so():
+    rules = rs.find_rules(random_table(25, 8))
+    narrow, wide = (list(rules.preview(width)) for width in (90, 200))
+    assert "no room here for lift" in narrow[1] and "lift" in wide[1]
+    assert max(map(len, narrow[3:])) <= 91 and narrow[-1] == wide[-1]
