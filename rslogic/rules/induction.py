@@ -120,11 +120,11 @@ class Induction:
 
     def joins_values(self, column: Column) -> bool:
         """Whether a condition may be any run of the column's values, and not just one of them."""
-        cutting = self.table.cuttings.get(column.name)
-        if self.cutting:
-            is_number = column.numeric or column.name in self.table.cuts
-            return is_number and column.name not in self.table.comparisons
-        return self.method == "probable" and cutting is not None and cutting.may_join_bins
+        if column.name in self.table.comparisons:
+            return False
+        if (cutting := self.table.cuttings.get(column.name)) is None:
+            return self.cutting and column.numeric
+        return self.method == "short" or (self.method == "probable" and cutting.may_join_bins)
 
     def values_of(self, column: Column) -> int:
         """How many values a condition may name. A gap may be one."""

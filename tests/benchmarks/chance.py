@@ -14,14 +14,14 @@ from tests.public import DATA, read_public
 LOOSE = {"min_support": 0.05, "min_confidence": 0.75}
 SEARCHES = [
     ("heart.c", "auto", LOOSE),
-    ("heart.c", "mdl", LOOSE),
-    ("heart.c", "frequency", {"max_size": 3}),
-    ("heart.c", None, {"method": "mlem2"}),
     ("vote", None, LOOSE),
-    ("vote", None, {"missing": "value", "max_size": 4}),
     ("diabetes", "auto", LOOSE),
+    ("heart.c", "mdl", LOOSE),
     ("diabetes", "mdl", {"min_confidence": 0.75}),
     ("diabetes", "discernibility", LOOSE),
+    ("vote", None, {"missing": "value"}),
+    ("heart.c", "frequency", {}),
+    ("heart.c", None, {"method": "mlem2"}),
 ]
 
 
@@ -33,7 +33,7 @@ def least_p_value(table, cuts, options, seed):
     return rules.p_values.min(initial=np.inf)
 
 
-def main(runs=60):
+def main(runs=40):
     print(f"{f'{runs} shuffles':<78} any rule  under 0.05  under 0.2")
     for name, cuts, options in SEARCHES if DATA.is_dir() else ():
         table = read_public(f"{name}.arff")
