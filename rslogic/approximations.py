@@ -66,9 +66,6 @@ class Approximations(Result, dict[Any, Approximation]):
         super().__init__(found)
         self._of = of
 
-    def __repr__(self) -> str:
-        return "".join(self.lines()).rstrip()
-
     def to_grid(self) -> Grid:
         def named(key: Any) -> str:
             return " ".join(map(str, key)) if self._of == "union" else str(key)

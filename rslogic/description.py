@@ -142,9 +142,6 @@ class Description(Result):
         lines = *self.column_grid().lines("text"), "", *self.class_grid().lines("text")
         return [line.removesuffix("\n") for line in lines]
 
-    def __repr__(self) -> str:
-        return "".join(self.lines()).rstrip()
-
     def _repr_html_(self) -> str:
         if self.part is not None:
             return super()._repr_html_()

@@ -48,9 +48,6 @@ class Measures(Result):
             found["relation_function"] = int(self.relation_function)
         return found
 
-    def __repr__(self) -> str:
-        return "".join(self.lines()).rstrip()
-
     def grid_for(self, format: str) -> Grid:
         def exactly(value: object) -> str | None:
             too_long = format in FOR_PEOPLE and len(str(value)) > _LONGEST_FRACTION
@@ -77,9 +74,6 @@ MEASURES = tuple(each.name for each in fields(Measures)[1:-1])
 
 class Growth(Result, list[Measures]):
     """Item k has the measures of the first k attributes; item 0, of none."""
-
-    def __repr__(self) -> str:
-        return "".join(self.lines()).rstrip()
 
     def to_grid(self) -> Grid:
         rows = [

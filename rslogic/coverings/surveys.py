@@ -12,7 +12,7 @@ from rslogic.output.result import Result
 from rslogic.table.roles import tidy
 
 
-@dataclass
+@dataclass(repr=False)
 class CoveringProperties(Result):
     """Which coverings are partitions, unary and so on, and their closure maps."""
 
@@ -34,7 +34,7 @@ class CoveringProperties(Result):
         return Grid(columns, rows, key="coverings")
 
 
-@dataclass
+@dataclass(repr=False)
 class CoveringNeighbourhoods(Result):
     """Each object's neighbourhood and minimal description, in each covering."""
 
@@ -56,7 +56,7 @@ class CoveringNeighbourhoods(Result):
         return Grid(columns, rows(), key="neighbourhoods", count=count)
 
 
-@dataclass
+@dataclass(repr=False)
 class CoveringApproximations(Result):
     """Some objects, under each operator of each covering."""
 

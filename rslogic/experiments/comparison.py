@@ -46,9 +46,6 @@ class Comparison(Records[Trial]):
         """Each method's means and mean ranks over the tables."""
         return standings(self.records)
 
-    def __repr__(self) -> str:
-        return "".join(self.lines()).rstrip()
-
     def grid_for(self, format: str) -> Grid:
         columns = self._columns(format)
         rows = [[cells.get(name) for name in columns] for cells in self._rows(format in FOR_PEOPLE)]

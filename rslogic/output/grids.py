@@ -10,8 +10,7 @@ from typing import Any
 from rslogic.errors import import_extra
 from rslogic.output import latex
 from rslogic.output.escaping import csv_cell, quoted, visible
-from rslogic.output.strict_json import SCHEMA as SCHEMA
-from rslogic.output.strict_json import to_json as to_json
+from rslogic.output.strict_json import SCHEMA, to_json
 
 _ROWS_FOR_WIDTHS = 1 << 16
 _ROWS_AT_ONCE = 4096

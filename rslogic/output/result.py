@@ -55,6 +55,9 @@ class Result:
         """A pandas frame. `attrs` has the status."""
         return self.to_grid().to_frame()
 
+    def __repr__(self) -> str:
+        return "".join(self.lines()).rstrip()
+
     def _repr_html_(self) -> str:
         return notebook.display(self.grid_for("html"))
 

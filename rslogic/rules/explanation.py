@@ -142,9 +142,6 @@ class Explanation(Result):
                 if most is not None and count > most:
                     yield f"    ... and {count - most:,} more\n"
 
-    def __repr__(self) -> str:
-        return "".join(self.lines()).rstrip()
-
 
 def _joined(names: Names, sign: str) -> str:
     return f" {sign} ".join(map(_quoted, names)) or "{}"
