@@ -5,6 +5,8 @@ A list is a range of columns in an arena of shape (words, room): word w of claus
 the clauses that lack that variable, since those are the ones that choosing it leaves standing.
 """
 
+from typing import Any
+
 import numpy as np
 
 from rslogic.arrays import Word, Words
@@ -30,17 +32,18 @@ def shared_by_rest(arena: Words, w: int, start: int, end: int, at: int, bit: Wor
 @inline
 def shared_by_both(
     arena: Words, w: int, start: int, end: int, at: int, bit: Word
-) -> tuple[Word, Word]:
-    """The same, and beside it the intersection of the clauses that hold the variable."""
-    rest = hit = v.splat(~NONE)
+) -> tuple[Word, Word, Word]:
+    """The same, that of the clauses that hold the variable, and what none of the rest has."""
+    rest = hit = unused = v.splat(~NONE)
     while True:
         lacks, inside = v.is_zero(v.load(arena, at, start) & v.splat(bit)), v.first(end - start)
         words = v.load(arena, w, start)
         rest = v.where(lacks & inside, rest & words, rest)
+        unused = v.where(lacks & inside, unused & ~words, unused)
         hit = v.where(~lacks & inside, hit & words, hit)
         start += LANES
         if start >= end:
-            return v.and_of(rest), v.and_of(hit)
+            return v.and_of(rest), v.and_of(hit), v.and_of(unused)
 
 
 @inline
@@ -101,6 +104,38 @@ def copy_some(
         start += LANES
         if start >= end:
             return to, v.as_word(untouched) != NONE
+
+
+@inline
+def _meeting(arena: Words, start: int, end: int, members: Words, times: int) -> Any:
+    """Which of the eight clauses from `start` have exactly so many of the members."""
+    excess = v.splat(-times)
+    for w in range(len(members)):
+        excess = v.add(excess, v.popcounts(v.load(arena, w, start) & v.splat(members[w])))
+    return v.is_zero(excess) & v.first(end - start)
+
+
+@inline
+def copy_meeting(arena: Words, start: int, end: int, members: Words, times: int, to: int) -> int:
+    """Copy the clauses that have exactly so many of the members; return the end of the copy."""
+    for i in range(start, end, LANES):
+        keep = _meeting(arena, i, end, members, times)
+        for w in range(len(members) if v.count(keep) else 0):
+            v.pack(arena, w, to, v.load(arena, w, i), keep)
+        to += v.count(keep)
+    return to
+
+
+@inline
+def unite_meeting(
+    arena: Words, start: int, end: int, members: Words, times: int, union: Words
+) -> None:
+    """Set `union` to that of the clauses that have exactly so many of the members."""
+    union[:] = NONE
+    for i in range(start, end, LANES):
+        keep = _meeting(arena, i, end, members, times)
+        for w in range(len(members) if v.count(keep) else 0):
+            union[w] |= ~v.and_of(v.where(keep, ~v.load(arena, w, i), v.splat(~NONE)))
 
 
 @inline

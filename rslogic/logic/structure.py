@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rslogic.arrays import Ints, Words
+from rslogic.compiled import NONE, ONE, bit_of, kernel, lowest, plain, popcount
 from rslogic.logic import sets
 from rslogic.logic.problem import Problem
 from rslogic.logic.where import tree as formula
@@ -37,7 +38,7 @@ def frequent_first(problem: Problem) -> tuple[Problem, Ints]:
     return replace(
         problem,
         variables=len(old),
-        clauses=sets.rename(problem.clauses, new, len(old)),
+        clauses=_renamed(problem.clauses, new, len(old)),
         where=problem.where and problem.where.substitute(moved),
     ), old
 
@@ -57,7 +58,7 @@ def parts(clauses: Words, variables: int, *, split: bool, merge: bool) -> list[P
     for twins in sorted(groups, key=len):
         own = (clauses & sets.pack([[first for first, *_ in twins]], variables)).any(axis=1)
         new = _inverse(np.array([first for first, *_ in twins], np.int64), variables)
-        made.append(Part(sets.rename(clauses[own] if split else clauses, new, len(twins)), twins))
+        made.append(Part(_renamed(clauses[own] if split else clauses, new, len(twins)), twins))
     return made
 
 
@@ -77,12 +78,45 @@ def _connected(classes: list[list[int]], columns: list[int]) -> list[list[list[i
 
 def _columns(clauses: Words, variables: int) -> list[int]:
     """For each variable, the clauses that hold it, as the bits of one integer."""
-    pieces = [
-        np.packbits(np.ascontiguousarray(sets.to_flags(chunk, variables).T), axis=1)
-        for chunk in sets.in_chunks(clauses)
-    ]
-    octets = np.concatenate(pieces, axis=1) if pieces else np.zeros((variables, 0), np.uint8)
-    return [int.from_bytes(row.tobytes()) for row in octets]
+    return [int.from_bytes(row.tobytes(), "little") for row in holders(clauses, variables)]
+
+
+def holders(clauses: Words, variables: int) -> Words:
+    """For each variable, the set of the clauses that hold it."""
+    held = np.zeros((variables, sets.words_for(len(clauses))), np.uint64)
+    _transpose(plain(clauses), held)
+    return held
+
+
+@kernel
+def _transpose(clauses: Words, held: Words) -> None:
+    for i in range(len(clauses)):
+        for w in range(clauses.shape[1]):
+            members = clauses[i, w]
+            while members != NONE:
+                held[64 * w + lowest(members), i >> 6] |= bit_of(i)
+                members &= members - ONE
+
+
+def _renamed(clauses: Words, new: Ints, variables: int) -> Words:
+    """Of two clauses of a size, that with the commoner variable comes first.
+
+    The search branches on the first of the narrowest, and so leaves the fewest clauses unhit.
+    """
+    renamed = sets.rename(clauses, new, variables)
+    keys = np.empty(len(renamed), np.int64)
+    _size_and_first(renamed, keys)
+    return renamed[keys.argsort(kind="stable")]
+
+
+@kernel
+def _size_and_first(clauses: Words, keys: Ints) -> None:
+    for i in range(len(clauses)):
+        size = first = 0
+        for w in range(clauses.shape[1] - 1, -1, -1):
+            size += popcount(clauses[i, w])
+            first = 64 * w + lowest(clauses[i, w]) if clauses[i, w] else first
+        keys[i] = size << 32 | first
 
 
 def _inverse(old: Ints, variables: int) -> Ints:

@@ -19,6 +19,7 @@ from rslogic.logic.counting import diagram as d
 from rslogic.logic.counting.elimination import eliminate
 from rslogic.logic.counting.evaluation import Counted, evaluate
 from rslogic.logic.counting.residues import Incidence, Workbench
+from rslogic.logic.structure import holders
 from rslogic.runtime.run import Run
 from rslogic.runtime.tasks import Task, spread
 
@@ -49,8 +50,7 @@ def count(
     clauses: Words, weights: list[int], priority: Floats, add: Callable[[Counted], None], run: Run
 ) -> None:
     """`add` the counts of each diagram; of the unfinished ones too, if the run is cut short."""
-    holders = sets.from_flags(sets.to_flags(clauses, len(weights)).T)
-    job = _Job(Incidence(clauses, holders), weights, priority, add, run)
+    job = _Job(Incidence(clauses, holders(clauses, len(weights))), weights, priority, add, run)
     try:
         for _ in spread([partial(_Builder.start, job, [], [])], run):
             pass

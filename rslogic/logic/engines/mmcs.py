@@ -6,13 +6,13 @@ variables of the branches before it. `nodes` says what a node holds.
 
 from rslogic.arrays import Ints, Word, Words
 from rslogic.compiled import NONE, ONE, bit_of, inline, kernel, lowest, popcount
-from rslogic.compiled.lanes import LANES
 from rslogic.logic.clause_lists import (
     may_share,
     narrowest,
 )
 from rslogic.logic.engines.nodes import (
     NODE_WORK,
+    POSTPONED,
     UNHIT,
     Cubes,
     FormulaArrays,
@@ -20,8 +20,10 @@ from rslogic.logic.engines.nodes import (
     Stack,
     descend,
     enter,
+    is_full,
     look_ahead,
     next_branch,
+    take_units,
 )
 
 
@@ -41,12 +43,14 @@ def explore(
     """Search the cubes in order, until the work, the stack or the room for leaves runs out.
 
     Returns how many cubes were started and the deepest open level of the last; `ends` counts the
-    leaves after each. `wide` (the words in a set) and `bounded` are None in the common case, which
-    numba then compiles without their loops and tests.
+    leaves after each. The first node that the stack has no room for is left in its scratch.
+
+    `wide` (the words in a set) and `bounded` are None in the common case, which numba
+    then compiles without their loops and tests.
     """
     words = 1 if wide is None else wide
     arena, edges, candidates = stack.arena, stack.edges, stack.candidates
-    found = 0
+    found, postponed = 0, False
     for cube in range(len(cubes.formula)):
         formula = cubes.formula[cube]
         total = formulas.starts[formula + 1] - formulas.starts[formula]
@@ -59,8 +63,7 @@ def explore(
         at, bit = 0, NONE  # the first step chooses nothing: it only looks at the cube itself
         while level >= 0:
             child, start, end = level + 1, edges[level, UNHIT], edges[level, UNHIT + 1]
-            top = edges[level, stack.lists[level]]
-            work -= (top - start + NODE_WORK) * words
+            work -= (edges[level, stack.lists[level]] - start + NODE_WORK) * words
             room = 2  # how many more variables the child may take, as far as it matters
             if bounded is not None:
                 room = _take_cost(stack, level, at, bit, bounds)
@@ -84,14 +87,21 @@ def explore(
                 if width and descend(stack, level, words, at, bit, keep_private, bounds):
                     for w in range(words):
                         stack.branches[child, w] = arena[w, place] & candidates[child, w]
-                    level, top = child, edges[child, stack.lists[child]]
-            full = level + 2 >= len(edges) or top + total + 2 * LANES > arena.shape[1]
+                    if wide is None or width > 1 or take_units(stack, child, bounds):
+                        level = child
+            full = is_full(stack, level, total)
+            if full and level == child and bit != NONE and not postponed:
+                # Its siblings are cheaper to search now than to enter later, each as a cube.
+                for w in range(words):
+                    stack.scratch[POSTPONED, w] = stack.chosen[child, w]
+                    stack.scratch[POSTPONED + 1, w] = candidates[child, w]
+                level, postponed, full = level - 1, True, False
             if found + 1 >= len(leaves) or (bit != NONE and (work < 0 or full)):
                 ends[cube] = found
                 return cube + 1, level
             level, at, bit = next_branch(stack, level, words)
         ends[cube] = found
-        if work < 0 or found + 2 >= len(leaves):
+        if work < 0 or postponed or found + 2 >= len(leaves):
             return cube + 1, -1
     return len(cubes.formula), -1
 

@@ -4,13 +4,14 @@ A node has chosen some variables. It keeps the clauses that are still unhit and,
 variable, the private clauses that only this variable hits. The choice is minimal exactly while no
 private list is empty.
 
-Four things make it quick:
+Five things make it quick:
 
 - Lists are copied downward, filtered, so nothing is ever undone.
 - A variable in every private clause of a chosen one would make that one redundant: one
   intersection bars all such variables before any is tried.
 - The intersection of the unhit clauses gives every answer one level down, as a single leaf.
 - A chosen variable with a private clause that no candidate touches is safe: its list is dropped.
+- Variables that are forced, by a cube or as the last candidate of a clause, are taken all at once.
 """
 
 import threading
@@ -20,9 +21,15 @@ from typing import NamedTuple
 import numpy as np
 
 from rslogic.arrays import Ints, Word, Words
-from rslogic.compiled import NONE, ONE, bit_of, inline, popcount
+from rslogic.compiled import NONE, ONE, inline, lowest, popcount
 from rslogic.compiled.lanes import LANES
-from rslogic.logic.clause_lists import copy_some, shared_by_both, shared_by_rest
+from rslogic.logic.clause_lists import (
+    copy_meeting,
+    copy_some,
+    shared_by_both,
+    shared_by_rest,
+    unite_meeting,
+)
 from rslogic.logic.problem import UNBOUNDED, Bounds
 
 MOST_LEVELS = 64
@@ -34,6 +41,7 @@ _buffers = threading.local()
 # A level's lists lie side by side in the arena: the unhit clauses, the sets to spare, and then
 # the private lists.
 UNHIT, _SPARED, _PRIVATE = 0, 1, 2
+_TAKEN, POSTPONED = 1, 2  # rows of the scratch; a postponed node takes two
 NODE_WORK = 100  # a node costs about as much as reading this many clause words
 
 
@@ -140,8 +148,8 @@ def look_ahead(
         free, closers = stack.candidates[level, w], NONE
         if words == 1 or free != NONE:
             start, end = edges[level, UNHIT], edges[level, UNHIT + 1]
-            closers, barred = shared_by_both(arena, w, start, end, at, bit)
-            barred = barred if bit != NONE else NONE
+            closers, barred, useless = shared_by_both(arena, w, start, end, at, bit)
+            barred = (barred if bit != NONE else NONE) | useless
             for i in range(_PRIVATE, stack.lists[level]):
                 barred |= shared_by_rest(arena, w, edges[level, i], edges[level, i + 1], at, bit)
             free &= ~barred
@@ -181,34 +189,83 @@ def descend(
 
 
 @inline
+def take_units(stack: Stack, level: int, bounds: Limits) -> bool:
+    """Choose the variables that are a clause's last candidate. False if the node then dies.
+
+    One at a time, each would copy every list. Two are left, so that the node still has a branch
+    and that branch cannot finish an answer: the search goes on as from any other node.
+    """
+    arena, edges, units = stack.arena, stack.edges[level], stack.scratch[_TAKEN]
+    unite_meeting(arena, edges[UNHIT], edges[UNHIT + 1], stack.candidates[level], 1, units)
+    left = taken = 0
+    for w in range(len(units)):
+        units[w] &= stack.candidates[level, w]
+        while left < 2 and units[w] != NONE:
+            if not left:
+                stack.branches[level, :] = NONE
+                stack.branches[level, w] = units[w] & ~(units[w] - ONE)
+            units[w], left = units[w] & (units[w] - ONE), left + 1
+        taken += popcount(units[w])
+    return not taken or _take(stack, level, units, bounds)
+
+
+@inline
+def _take(stack: Stack, level: int, variables: Words, bounds: Limits) -> bool:
+    """Choose them in place, giving them no private lists. False if the node then dies."""
+    for w in range(len(variables)):
+        stack.chosen[level, w] |= variables[w]
+        stack.candidates[level, w] &= ~variables[w]
+        stack.size[level] += popcount(variables[w])
+        priced = variables[w] if len(bounds.costs) else NONE
+        while priced != NONE:
+            stack.cost[level] += bounds.costs[64 * w + lowest(priced)]
+            priced &= priced - ONE
+    edges, alive = stack.edges[level], True
+    to = edges[UNHIT] - LANES  # into the gap before the level, so that nothing unread is spoiled
+    for i in range(stack.lists[level]):
+        start, edges[i] = edges[i], to
+        to = copy_meeting(stack.arena, start, edges[i + 1], variables, 0, to)
+        alive &= to - edges[i] >= (0 if i == UNHIT else bounds.least_spared if i == _SPARED else 1)
+    edges[stack.lists[level]] = to
+    return bool(alive)
+
+
+@inline
 def enter(
     formulas: FormulaArrays, cubes: Cubes, cube: int, words: int, bounds: Limits, stack: Stack
 ) -> bool:
     """Fill level 0 with the node that has chosen the cube's forced variables, if it is alive."""
-    arena, edges, formula = stack.arena, stack.edges, cubes.formula[cube]
-    first = formulas.starts[formula]
+    arena, edges, formula = stack.arena, stack.edges[0], cubes.formula[cube]
+    first, forced, any_forced = formulas.starts[formula], cubes.forced[cube], NONE
     total = formulas.starts[formula + 1] - first
-    edges[0, UNHIT], edges[0, _SPARED] = 0, total - formulas.spare[formula]
-    edges[0, _PRIVATE], stack.lists[0], stack.size[0], stack.cost[0] = total, _PRIVATE, 0, 0
     for w in range(words):
-        for i in range(total):
-            arena[w, i] = formulas.clauses[first + i, w]
-        stack.chosen[0, w], stack.branches[0, w] = cubes.forced[cube, w], NONE
-        stack.candidates[0, w] = cubes.allowed[cube, w]
-        stack.candidates[1, w] = cubes.allowed[cube, w] | cubes.forced[cube, w]
-    for variable in range(64 * words):
-        at, bit = variable >> 6, bit_of(variable)
-        if cubes.forced[cube, at] & bit:
-            stack.candidates[1, at] &= ~bit
-            stack.size[0] += 1
-            stack.cost[0] += bounds.costs[variable] if len(bounds.costs) else 0
-            if not descend(stack, 0, words, at, bit, True, bounds):
+        stack.chosen[0, w], stack.branches[0, w] = NONE, NONE
+        stack.candidates[0, w], any_forced = cubes.allowed[cube, w], any_forced | forced[w]
+    start = LANES if any_forced else 0
+    edges[UNHIT], edges[_SPARED] = start, start + total - formulas.spare[formula]
+    edges[_PRIVATE], stack.lists[0], stack.size[0], stack.cost[0] = start + total, _PRIVATE, 0, 0
+    for i in range(total):
+        for w in range(words):
+            arena[w, start + i] = formulas.clauses[first + i, w]
+    if not any_forced:
+        return bool(bounds.max_size >= 0 and bounds.budget >= 0)
+    # Set the private clauses aside, and then those of them whose variable is not yet safe.
+    aside, safe = total + 2 * LANES, stack.scratch[_TAKEN]
+    end = copy_meeting(arena, start, edges[_SPARED], forced, 1, aside)
+    alive = _take(stack, 0, forced, bounds)
+    if not alive or stack.size[0] > bounds.max_size or stack.cost[0] > bounds.budget:
+        return False
+    unite_meeting(arena, aside, end, stack.candidates[0], 0, safe)
+    for w in range(words):
+        safe[w] &= forced[w]
+    aside, end = aside - LANES, copy_meeting(arena, aside, end, safe, 0, aside - LANES)
+    for at in range(words):
+        unsafe = forced[at] & ~safe[at]
+        while unsafe != NONE:
+            bit, to = unsafe & ~(unsafe - ONE), edges[stack.lists[0]]
+            copied, _ = copy_some(arena, words, aside, end, at, bit, True, to, stack.candidates, 0)
+            if copied == to:
                 return False
-            # Move the child's lists down to level 0, so that any cube fits in the arena.
-            stack.lists[0], shift = stack.lists[1], edges[1, 0]
-            for i in range(stack.lists[0] + 1):
-                edges[0, i] = edges[1, i] - shift
-            for w in range(words):
-                for i in range(edges[0, stack.lists[0]]):
-                    arena[w, i] = arena[w, i + shift]
-    return bool(stack.size[0] <= bounds.max_size and stack.cost[0] <= bounds.budget)
+            stack.lists[0] += 1
+            edges[stack.lists[0]], unsafe = copied, unsafe ^ bit
+    return True

@@ -11,6 +11,7 @@ from rslogic.compiled import plain
 from rslogic.logic import sets
 from rslogic.logic.engines.mmcs import explore
 from rslogic.logic.engines.nodes import (
+    POSTPONED,
     Cubes,
     FormulaArrays,
     Stack,
@@ -25,6 +26,7 @@ from rslogic.runtime.tasks import Task, spread
 FIRST_WORK = 1 << 20  # clause words read; about a third of a millisecond
 MOST_WORK = 1 << 24
 MOST_LEAF_WORDS = 1 << 16
+NARROW_WORDS = 1  # sets of one word have a kernel of their own
 _ANSWER_WORK = 64  # a listed answer counts as work too, which keeps batches small
 
 
@@ -80,7 +82,7 @@ class _Slice(Generic[Value]):
         started, level = explore(
             FormulaArrays(plain(problem.clauses), plain(problem.starts), plain(spare)),
             Cubes(plain(cubes.formula), plain(cubes.forced), plain(cubes.allowed)),
-            words if words > 1 else None,
+            words if words > NARROW_WORDS else None,
             limits_of(bounds, problem.variables),
             True if bounds.max_size is not None or bounds.costs is not None else None,
             stack,
@@ -97,10 +99,15 @@ class _Slice(Generic[Value]):
         """An open level is a cube: its choice, and the candidates that it has not yet tried."""
         cubes = self.cubes
         levels = np.flatnonzero(stack.branches[: level + 1].any(axis=1))[::-1]
+        chosen, candidates = stack.scratch[POSTPONED : POSTPONED + 2, None]
+        postponed = int(candidates.any())
+        formulas = cubes.formula[[started - 1] * (postponed + len(levels))]
         left = Cubes(
-            np.concatenate([cubes.formula[[started - 1] * len(levels)], cubes.formula[started:]]),
-            np.concatenate([stack.chosen[levels], cubes.forced[started:]]),
-            np.concatenate([stack.candidates[levels], cubes.allowed[started:]]),
+            np.concatenate([formulas, cubes.formula[started:]]),
+            np.concatenate([chosen[:postponed], stack.chosen[levels], cubes.forced[started:]]),
+            np.concatenate(
+                [candidates[:postponed], stack.candidates[levels], cubes.allowed[started:]]
+            ),
         )
         # Two halves, so that an idle worker finds something to take.
         halves = (Cubes._make(part[i::2] for part in left) for i in (1, 0))
