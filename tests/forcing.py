@@ -8,7 +8,17 @@ import pytest
 from rslogic.criteria import discernibility, known_clauses
 from rslogic.logic import absorption
 from rslogic.logic.engines import nodes, search
-from rslogic.logic.shortest import dense, highs, local_search, priced, primes, race, simplify, ties
+from rslogic.logic.shortest import (
+    cores,
+    dense,
+    highs,
+    local_search,
+    priced,
+    primes,
+    race,
+    simplify,
+    ties,
+)
 from rslogic.reducts import lazy
 from rslogic.reducts.approximate import trail, walker
 from rslogic.relations import across_cells, across_ranges, totals
@@ -35,6 +45,7 @@ def tiny_steps():
             race: {"PATIENCE": 0, "HEAD_START": 2},
             dense: {"WORK": 0, "MOST_LEAVES": 1, "LAST_LIST": 0},
             priced: {"WORK": 0, "MOST_ANSWERS": 1, "MOST_DEPTH": 1, "MOST_ENTRIES": 0},
+            cores: {"WALK": 1},
             ties: {"BATCH": 2},
             highs: {"WORK": 0},
             tasks: {"ALONE_SECONDS": -1},

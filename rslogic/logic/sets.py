@@ -66,6 +66,11 @@ def holding(sets: Words, variable: int) -> Bools:
     return np.asarray(sets[:, variable >> 6] & np.uint64(1 << (variable & 63)) != 0)
 
 
+def missed_by(sets: Words, chosen: Words) -> Words:
+    """The sets that share nothing with one packed set."""
+    return sets[~(sets & chosen).any(axis=1)]
+
+
 def among(sets: Words, others: Words) -> Bools:
     """Which of the sets are among the others."""
     whole = np.uint64 if sets.shape[1] == 1 else np.dtype((np.void, 8 * sets.shape[1]))

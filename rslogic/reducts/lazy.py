@@ -44,8 +44,8 @@ class LazyReducts:
         guess = greedy_implicant(discerner.clauses(), weights, self.run)
         if not discerner.exact:
             while not discerner.is_sufficient(guess):
-                known = discerner.clauses()
-                guess |= greedy_implicant(known[~(known & guess).any(axis=1)], weights, self.run)
+                unhit = sets.missed_by(discerner.clauses(), guess)
+                guess |= greedy_implicant(unhit, weights, self.run)
             order = [
                 at
                 for at in next(sets.unpack(guess, range(self.variables)))

@@ -2,9 +2,9 @@
 
 import signal
 import threading
-from contextlib import closing
 from fractions import Fraction
-from itertools import count, islice
+from functools import partial
+from itertools import chain, count, islice
 from random import Random
 
 import numpy as np
@@ -12,11 +12,12 @@ import pytest
 
 import rslogic as rs
 from rslogic.logic import sets
-from rslogic.logic.shortest import relaxation
-from rslogic.logic.shortest.bracket import Bracket
+from rslogic.logic.shortest import cores, relaxation
+from rslogic.logic.shortest.bracket import Bracket, by_budgets
 from rslogic.logic.shortest.costs import Costs
 from rslogic.logic.shortest.dense import shortest_sets
 from rslogic.logic.shortest.local_search import local_search
+from rslogic.logic.shortest.pieces import Piece
 from rslogic.logic.shortest.priced import affordable_sets
 from rslogic.logic.shortest.simplify import simplified
 from rslogic.runtime.clock import Clock
@@ -80,15 +81,27 @@ def test_local_search_finds_a_cheapest_set():
 @both_step_sizes
 @pytest.mark.parametrize("lazily", [False, True])
 def test_the_solver_alone_closes_the_bracket(steps, lazily, monkeypatch):
-    monkeypatch.setattr(relaxation, "WEAK", 0)
     if lazily:
         monkeypatch.setattr(relaxation, "ALL_AT_ONCE", 0)
         monkeypatch.setattr(relaxation, "CLAUSES_A_ROUND", 2)
     for case in CASES[lazily::2]:
         bracket = case.dearest_first()
-        with steps(), closing(relaxation.by_relaxation(case.cnf.packed, bracket, Run())) as turns:
-            assert all(bracket.lower <= case.least for _ in turns)
+        solver = relaxation.Relaxation(case.cnf.packed, bracket, Run())
+        with steps():
+            assert all(bracket.lower <= case.least for _ in chain(solver.linear(), solver.whole()))
         assert bracket.lower == bracket.upper == case.least
+        assert case.unpacked(bracket.best)[0] in case.cheapest
+
+
+@both_step_sizes
+def test_cores_alone_close_the_bracket(steps, monkeypatch):
+    monkeypatch.setattr(cores, "WALK", 0)
+    for case in CASES:
+        bracket, width = case.dearest_first(), len(case.cnf.variables)
+        piece = Piece(case.cnf.packed, case.costs, np.arange(width), width)
+        search = partial(cores.through_core, piece, case.cnf.packed[:2], Run())
+        with steps():
+            assert all(bracket.lower <= case.least for _ in by_budgets(bracket, search))
         assert case.unpacked(bracket.best)[0] in case.cheapest
 
 

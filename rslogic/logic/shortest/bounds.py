@@ -22,7 +22,13 @@ def greedy_implicant(clauses: Words, weights: Sequence[int], run: Run) -> Words:
         gains = sets.occurrences(unhit[: _SAMPLE_FLAGS // variables + 1], variables)
         chosen.append(int(np.argmax(gains / prices)))
         unhit = unhit[~sets.holding(unhit, chosen[-1])]
-    return sets.pack([shrink(sorted(chosen, key=weights.__getitem__), clauses)], variables)
+    return prime_within(sets.pack([chosen], variables), clauses, weights)
+
+
+def prime_within(hitting: Words, clauses: Words, weights: Sequence[int]) -> Words:
+    """What stays of a packed hitting set when the dearest spare variables are dropped."""
+    members = sorted(next(sets.unpack(hitting, range(len(weights)))), key=weights.__getitem__)
+    return sets.pack([shrink(members, clauses)], len(weights))
 
 
 def packing_bound(clauses: Words, weights: Sequence[int], run: Run) -> int:
@@ -31,5 +37,5 @@ def packing_bound(clauses: Words, weights: Sequence[int], run: Run) -> int:
     while len(clauses):
         run.check()
         bound += min(next(sets.unpack(clauses[:1], weights)))
-        clauses = clauses[~(clauses & clauses[0]).any(axis=1)]
+        clauses = sets.missed_by(clauses, clauses[0])
     return bound

@@ -60,6 +60,11 @@ class Costs:
         return cost.numerator if cost.denominator == 1 else cost
 
 
+def budget_of(bounds: Bounds) -> int:
+    """What `Costs.bounds` allows, in the units of `Costs.rounded`."""
+    return (bounds.max_size or 0) if bounds.costs is None else bounds.budget
+
+
 def _exact(name: str, cost: Any) -> Fraction:
     is_number = isinstance(cost, Real | Decimal) and not isinstance(cost, bool)
     if not is_number or not (isinstance(cost, Rational) or isfinite(cost)) or cost < 0:

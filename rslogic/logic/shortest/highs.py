@@ -67,6 +67,10 @@ class Program:
         self.whole, ones = True, np.ones(len(self._columns), np.uint8)
         self._highs.changeColsIntegrality(len(ones), self._columns, ones)
 
+    def duals(self) -> Floats:
+        """For each row, what it adds to the least price of the linear program just solved."""
+        return np.array(self._highs.getSolution().row_dual)
+
     def solve(self, ceiling: float = np.inf) -> Generator[Report, None, None]:
         """A report a turn. HiGHS has a thread of its own, which rests between the turns."""
         highs, reports, orders = self._highs, SimpleQueue[Report | None](), SimpleQueue[bool]()

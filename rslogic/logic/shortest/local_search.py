@@ -14,8 +14,7 @@ import numpy as np
 
 from rslogic.arrays import Floats, Ints, Words
 from rslogic.compiled import NONE, ONE, bit_of, inline, kernel, lowest, plain
-from rslogic.logic import sets
-from rslogic.logic.dropping import shrink
+from rslogic.logic.shortest.bounds import prime_within
 from rslogic.logic.shortest.bracket import Bracket, Tactic
 
 WORK = 1 << 20  # a turn; about a millisecond
@@ -40,21 +39,38 @@ class _Walk(NamedTuple):
     counters: Ints
 
 
+class Walker:
+    """A walk that can be taken up again, under any budget."""
+
+    def __init__(self, clauses: Words, prices: Ints) -> None:
+        self._clauses, self._prices, (count, words) = plain(clauses), prices, clauses.shape
+        hits, holder, weight, unhit = np.zeros((4, count), np.int64)
+        worth, gain, moved = np.zeros((3, len(prices)), np.int64)
+        active, chosen = np.empty((words, count), np.uint64), np.zeros(words, np.uint64)
+        counters = np.array([0, 0, 3, 0, 1], np.int64)
+        self._walk = _Walk(
+            active, hits, holder, weight, unhit, chosen, worth, gain, moved, counters
+        )
+
+    def seek(self, budget: int) -> Words | None:
+        """Walk for a turn. Gives the cheapest hitting set within the budget that it came by."""
+        prices, found = self._prices, np.zeros_like(self._clauses[:1])
+        success = _walk(self._clauses, prices, 1 / (prices + 1e-9), budget, self._walk, found, WORK)
+        return found if success else None
+
+    def hardest(self) -> Words:
+        """The active clauses, those that were most often unhit first."""
+        active = self._walk.counters[_ACTIVE]
+        return self._walk.active.T[np.argsort(-self._walk.weight[:active], kind="stable")]
+
+
 def local_search(clauses: Words, bracket: Bracket) -> Tactic:
     """Offer ever cheaper prime implicants. It never ends."""
-    (count, words), costs = clauses.shape, bracket.costs
-    variables, prices = len(costs.weights), costs.rounded
-    hits, holder, weight, unhit = np.zeros((4, count), np.int64)
-    worth, gain, moved = np.zeros((3, variables), np.int64)
-    active, chosen = np.empty((words, count), np.uint64), np.zeros(words, np.uint64)
-    counters = np.array([0, 0, 3, 0, 1], np.int64)
-    walk = _Walk(active, hits, holder, weight, unhit, chosen, worth, gain, moved, counters)
-    per_price, found = 1 / (prices + 1e-9), np.zeros((1, words), np.uint64)
+    costs = bracket.costs
+    walker = Walker(clauses, costs.rounded)
     while True:
-        budget = (bracket.upper - 1) >> costs.shift
-        if _walk(plain(clauses), prices, per_price, budget, walk, found, WORK):
-            members = sorted(next(sets.unpack(found, range(variables))), key=prices.__getitem__)
-            bracket.offer(sets.pack([shrink(members, clauses)], variables))
+        if (found := walker.seek((bracket.upper - 1) >> costs.shift)) is not None:
+            bracket.offer(prime_within(found, clauses, costs.weights))
         yield
 
 

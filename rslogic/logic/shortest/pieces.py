@@ -9,7 +9,7 @@ from rslogic.arrays import Ints, Words
 from rslogic.logic import sets
 from rslogic.logic.engines import search
 from rslogic.logic.problem import Bounds, Found, Problem
-from rslogic.logic.shortest.costs import Costs
+from rslogic.logic.shortest.costs import Costs, budget_of
 from rslogic.logic.shortest.dense import shortest_sets
 from rslogic.logic.shortest.priced import affordable_sets
 from rslogic.logic.structure import parts
@@ -41,18 +41,17 @@ class Piece:
         """Each prime implicant within a budget, or a size if there are no costs."""
         size, variables = bounds.max_size or 0, len(self.members)
         if sparse:
-            budget = size if bounds.costs is None else bounds.budget
-            return affordable_sets(self.clauses, self.costs.rounded, budget, run)
+            return affordable_sets(self.clauses, self.costs.rounded, budget_of(bounds), run)
         if bounds.none_smaller and 2 <= size <= MOST_DENSE_SIZE and run.executor is None:
             return shortest_sets(self.clauses, variables, size, run)
         problem = Problem.single(variables, self.clauses)
         return search.solve([problem.itself], bounds, _implicants, run)
 
 
-def pieces_of(clauses: Words, costs: Costs) -> Iterator[Piece]:
+def pieces_of(clauses: Words, costs: Costs, split: bool = True) -> Iterator[Piece]:
     """Smaller ones first."""
     variables = len(costs.weights)
-    for part in parts(clauses, variables, split=True, merge=False):
+    for part in parts(clauses, variables, split=split, merge=False):
         members = np.array([first for first, *_ in part.twins], np.int64)
         yield Piece(part.clauses, costs.among(members), members, variables)
 

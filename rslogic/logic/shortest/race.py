@@ -7,22 +7,23 @@ Nothing tells which will be quicker as surely as trying, so they take turns.
 from collections import deque
 from contextlib import ExitStack, closing
 from functools import partial
-from itertools import count, islice
+from itertools import cycle, islice
 
 import numpy as np
 
 from rslogic.arrays import Words
 from rslogic.logic.shortest.bounds import packing_bound
 from rslogic.logic.shortest.bracket import Bracket, Tactic, by_budgets, until_stalled
+from rslogic.logic.shortest.cores import through_core
 from rslogic.logic.shortest.local_search import local_search
 from rslogic.logic.shortest.pieces import Piece, pieces_of
-from rslogic.logic.shortest.relaxation import by_relaxation
+from rslogic.logic.shortest.relaxation import Relaxation
 from rslogic.logic.shortest.simplify import simplified
 from rslogic.runtime.run import Run
 
 PATIENCE = 2  # fruitless turns of local search before the proof begins
 HEAD_START = 8  # fruitless turns of the search before the solver is loaded
-ROUND = 12  # turns of the provers for each one of local search
+ROUND = 8  # turns of the likely provers for each one of the other tactics
 _PARTS_AT_ONCE = 16
 
 
@@ -65,21 +66,33 @@ def _race(piece: Piece, bracket: Bracket, run: Run) -> Tactic:
     sparse = piece.is_sparse(bracket.best)
     searching = by_budgets(bracket, partial(piece.search, sparse, run), improving=False)
     yield from until_stalled(searching, bracket, HEAD_START)
-    with closing(by_relaxation(piece.clauses, bracket, run)) as solving:
-        leader, other = solving, searching
-        for turn in count(1):
-            if bracket.closed:
-                return
-            # On long clauses, one of the two is usually out of its depth: the one that is behind.
-            prover = other if turn % (2 if sparse else ROUND) == 0 else leader
-            lower = bracket.lower
-            if not _has_played(prover):
-                leader = other = searching
-            elif bracket.lower > lower and prover is other and not sparse:
-                leader, other = other, leader
-            if turn % ROUND == 0 and not bracket.closed:
-                next(walk)
-            yield
+    if bracket.closed:
+        return
+    relaxation, provers = Relaxation(piece.clauses, bracket, run), [searching]
+    # On long clauses a relaxation must earn its turns, by proving what the search could not.
+    if sparse or relaxation.at_most() > bracket.lower:
+        searched = bracket.lower
+        yield from _in_turns(bracket, [relaxation.linear()], [searching, walk])
+        if sparse:
+            provers.append(relaxation.whole())
+        elif relaxation.bound > searched:
+            by_core = partial(through_core, piece, relaxation.binding, run)
+            provers = [by_budgets(bracket, by_core, improving=False), relaxation.whole()]
+    yield from _in_turns(bracket, provers, [searching, walk])
+
+
+def _in_turns(bracket: Bracket, often: list[Tactic], seldom: list[Tactic]) -> Tactic:
+    """Play until the bracket closes, or none is left of those that play often."""
+    with ExitStack() as stack:
+        playing = [stack.enter_context(closing(each)) for each in often]
+        while playing:
+            for tactic in [*islice(cycle(playing), ROUND), *seldom]:
+                if bracket.closed:
+                    return
+                if not _has_played(tactic):
+                    playing.remove(tactic)
+                    break
+                yield
 
 
 def _has_played(tactic: Tactic) -> bool:

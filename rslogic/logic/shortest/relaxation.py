@@ -1,79 +1,99 @@
 """Lower bounds from the linear relaxation, and then from the integer program.
 
-A large formula goes to the solver lazily: solve for some clauses, add the shortest ones that the
-solution misses, and solve again. A bound for some of the clauses holds for all.
+A large formula goes to the solver lazily: solve for some clauses, add some that the solution
+misses, and solve again. A bound for some of the clauses holds for all.
 """
 
 from contextlib import closing
+from functools import cached_property
 from math import ceil
 
 import numpy as np
 
 from rslogic.arrays import Floats, Words
 from rslogic.logic import sets
-from rslogic.logic.dropping import shrink
+from rslogic.logic.shortest.bounds import prime_within
 from rslogic.logic.shortest.bracket import Bracket, Tactic
-from rslogic.logic.shortest.highs import Program
+from rslogic.logic.shortest.highs import Program, Report
 from rslogic.runtime.run import Run
 
 ALL_AT_ONCE = 16  # clauses this short are cheaper to hand over than to find
 CLAUSES_A_ROUND = 50
 MOST_PRICE = 10**6  # whole numbers up to here are safely apart within the solver's tolerances
-WEAK = 0.8  # a relaxation below this share of what is already proven is given up
 _SLACK = 0.01
 
 
-def by_relaxation(clauses: Words, bracket: Bracket, run: Run) -> Tactic:
-    """Close a bracket that has an answer, or end early if the relaxation is too weak for that."""
-    # Rounding prices down keeps the bounds true; what it lets through is priced exactly.
-    scale = bracket.upper // MOST_PRICE + 1
-    prices = np.array([min(each, bracket.upper) // scale for each in bracket.costs.weights])
-    if _even_spread(clauses, len(prices)) @ prices < WEAK * (bracket.lower // scale):
-        return
-    program = Program(prices, run)
-    program.require(clauses[sets.sizes(clauses) <= ALL_AT_ONCE][: 16 * len(prices)])
-    while True:
-        with closing(program.solve()) as reports:
-            for report in reports:  # noqa: B007 (the last is the outcome)
-                yield
-        bracket.prove(ceil(report.bound - _SLACK) * scale)
-        if report.solution is None:
-            return
-        if not len(unmet := _least_met(clauses, report.solution)):
-            break
-        program.require(unmet)
-    if report.bound < WEAK * (bracket.lower // scale):
-        return
-    program.make_whole()
-    while not bracket.closed:
-        upper, unmet, answers = bracket.upper, clauses[:0], clauses[:0]
-        with closing(program.solve((upper - 1) // scale + 0.5)) as reports:
-            for report in reports:
-                bracket.prove(ceil(report.bound - _SLACK) * scale)
-                if bracket.upper < upper:
-                    break  # start again, under the lower ceiling
-                if report.solution is not None:
-                    chosen = np.flatnonzero(report.solution > 0.5)
-                    missed = clauses[~(clauses & sets.pack([chosen], len(prices))).any(axis=1)]
-                    unmet = np.concatenate([unmet, missed[:CLAUSES_A_ROUND]])
-                    if not len(missed):
-                        answers = sets.pack([shrink(chosen.tolist(), clauses)], len(prices))
-                        bracket.offer(answers)
-                        upper = bracket.upper
-                    elif int(prices[chosen].sum()) * scale <= bracket.lower:
-                        break  # these clauses can prove no more
-                yield
-        if not len(unmet) and not len(answers) and bracket.upper == upper:
-            return
-        program.require(np.unique(unmet, axis=0))
-        program.forbid(answers)
+class Relaxation:
+    """Two tactics, to be played in this order, for a bracket that has an answer."""
 
+    def __init__(self, clauses: Words, bracket: Bracket, run: Run) -> None:
+        self.clauses, self.bracket, self.run = clauses, bracket, run
+        # Rounding prices down keeps the bounds true; what it lets through is priced exactly.
+        self.scale = bracket.upper // MOST_PRICE + 1
+        clipped = [min(each, bracket.upper) for each in bracket.costs.weights]
+        self.prices = np.array([each // self.scale for each in clipped])
+        self.bound = 0
+        """What the linear relaxation has proved."""
+        self.binding = clauses[:0]
+        """The clauses that this bound rests on."""
 
-def _even_spread(clauses: Words, variables: int) -> Floats:
-    """A solution of the relaxation, at a glance: of each variable, 1 / its shortest clause."""
-    shortest = next(sets.in_chunks(clauses))
-    flags, sizes = sets.to_flags(shortest, variables), sets.sizes(shortest)
-    return 1 / sizes[np.where(flags.any(axis=0), flags.argmax(axis=0), -1)]
+    def at_most(self) -> float:
+        """What it can prove at best, at a glance: take 1 / its shortest clause of each variable."""
+        shortest = next(sets.in_chunks(self.clauses))
+        flags, sizes = sets.to_flags(shortest, len(self.prices)), sets.sizes(shortest)
+        shares = 1 / sizes[np.where(flags.any(axis=0), flags.argmax(axis=0), -1)]
+        return ceil(shares @ self.prices) * self.scale
+
+    def linear(self) -> Tactic:
+        rows = self.clauses[:0]
+        unmet = self.clauses[sets.sizes(self.clauses) <= ALL_AT_ONCE][: 16 * len(self.prices)]
+        while True:
+            self._program.require(unmet)
+            rows = np.concatenate([rows, unmet])
+            with closing(self._program.solve()) as reports:
+                for report in reports:
+                    self.bound = max(self.bound, self._prove(report))
+                    yield
+            if report.solution is None:
+                return
+            if not len(unmet := _least_met(self.clauses, report.solution)):
+                self.binding = rows[self._program.duals() > 0]
+                return
+
+    def whole(self) -> Tactic:
+        """It ends only when the bracket is closed, or the solver is in numerical trouble."""
+        bracket, clauses, program = self.bracket, self.clauses, self._program
+        program.make_whole()
+        while not bracket.closed:
+            upper, unmet, priced = bracket.upper, clauses[:0], clauses[:0]
+            with closing(program.solve((upper - 1) // self.scale + 0.5)) as reports:
+                for report in reports:
+                    self._prove(report)
+                    if report.solution is not None:
+                        chosen = sets.from_flags(report.solution[None] > 0.5)
+                        missed = sets.missed_by(clauses, chosen)
+                        unmet = np.concatenate([unmet, missed[:CLAUSES_A_ROUND]])
+                        if not len(missed):
+                            priced = prime_within(chosen, clauses, bracket.costs.weights)
+                            bracket.offer(priced)
+                            upper = bracket.upper
+                        elif bracket.costs.of(chosen)[0] <= bracket.lower:
+                            break  # these clauses can prove no more
+                    yield
+                    if bracket.upper < upper:
+                        break  # start again, under the lower ceiling
+            if not len(unmet) and not len(priced) and bracket.upper == upper:
+                return
+            program.require(np.unique(unmet, axis=0))
+            program.forbid(priced)
+
+    @cached_property
+    def _program(self) -> Program:
+        return Program(self.prices, self.run)
+
+    def _prove(self, report: Report) -> int:
+        self.bracket.prove(bound := ceil(report.bound - _SLACK) * self.scale)
+        return bound
 
 
 def _least_met(clauses: Words, solution: Floats) -> Words:

@@ -25,7 +25,7 @@ def simplified(clauses: Words, weights: Sequence[int], run: Run) -> tuple[Words,
     taken, worthwhile = sets.pack([[]], variables), True
     while True:
         taken |= np.bitwise_or.reduce(clauses[sets.sizes(clauses) == 1])
-        clauses = clauses[~(clauses & taken).any(axis=1)]
+        clauses = sets.missed_by(clauses, taken)
         if not worthwhile or not len(clauses):
             return taken, clauses
         used = np.bitwise_or.reduce(clauses)
