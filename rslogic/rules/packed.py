@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rslogic.arrays import Codes, Floats, Ints, Words
+from rslogic.arrays import Bools, Codes, Floats, Ints, Words
 from rslogic.compiled import kernel
 from rslogic.logic.lists import Lists
+from rslogic.logic.where.tree import Formula
 from rslogic.rules.vocabulary import Vocabulary
 
 MEASURES = ("support", "confidence", "coverage", "lift")
@@ -40,6 +41,13 @@ def compacted(lists: Lists, count: int) -> tuple[Lists, Ints]:
     for piece in pieces:
         piece[:] = numbers[piece]
     return Lists(members, lists.starts), np.flatnonzero(is_used)
+
+
+def satisfying(where: Formula, premises: Lists, owners: Ints, attributes: int) -> Bools:
+    """Whether each premise's attributes satisfy a formula. Condition c is on `owners[c]`."""
+    flags = np.zeros((premises.number, attributes), np.bool_)
+    flags[np.repeat(np.arange(premises.number), premises.sizes), owners[premises.members]] = True
+    return where.holds(flags)
 
 
 class Packed(NamedTuple):

@@ -23,7 +23,7 @@ from rslogic.rules import saving
 from rslogic.rules.cover import count_uncovered, covering
 from rslogic.rules.matching import Matcher
 from rslogic.rules.meeting import rows_matching
-from rslogic.rules.packed import Packed, gains, measures, spelled
+from rslogic.rules.packed import Packed, gains, measures, satisfying, spelled
 from rslogic.rules.rule import Rule
 from rslogic.rules.statistics import Chance, intervals, statistics
 from rslogic.rules.vocabulary import Vocabulary
@@ -234,11 +234,7 @@ class RuleSet(Listing[Rule]):
     def satisfying(self, where: Formula) -> Bools:
         """For each rule, whether the set of its attributes satisfies a formula."""
         owners = np.array([attribute for attribute, _ in self.vocabulary.conditions], np.int64)
-        flags = np.zeros((len(self), len(self.attributes)), np.bool_)
-        flags[
-            np.repeat(np.arange(len(self)), self.sizes), owners[self.packed.conditions.members]
-        ] = 1
-        return where.holds(flags)
+        return satisfying(where, self.packed.conditions, owners, len(self.attributes))
 
     def _or_own(self, table: DecisionTable | None) -> DecisionTable:
         table = self.table if table is None else table

@@ -158,6 +158,14 @@ def test_bounds_only_leave_rules_out(asked, test):
     assert rules.complete and rules == [*filter(test, rs.find_rules(table, min_confidence=0.7))]
 
 
+def test_the_strongest_are_found_without_holding_all(monkeypatch):
+    monkeypatch.setattr("rslogic.rules.strongest.MOST_HELD", 20)
+    every = rs.find_rules(noisy(100, 6), min_confidence=0.7)
+    best = rs.strongest_rules(noisy(100, 6), 5, min_confidence=0.7)
+    assert best.complete and best == every[:5]
+    assert best.p_values.tolist() == every.p_values[:5].tolist()
+
+
 def test_branches_travel_to_workers():
     class Pickling(ThreadPoolExecutor):
         def submit(self, work, *arguments):

@@ -15,7 +15,7 @@ def stop_at(count):
 
 
 def test_a_run_cut_short_keeps_only_what_it_can_finish_promptly(monkeypatch):
-    monkeypatch.setattr(exact, "_RULES_A_SECOND", 100)
+    monkeypatch.setattr(exact, "RULES_A_SECOND", 100)
     monkeypatch.setattr(find, "_BLOCKS_A_SECOND", 100)
     rules = rs.find_rules(as_table(uniform(400, 50, 3)), progress=stop_at(5000))
     assert rules.status == "interrupted" and 20 <= len(rules) < 1000

@@ -7,15 +7,15 @@ from math import inf
 
 import numpy as np
 
-from rslogic.arrays import Ints
 from rslogic.logic.engines.registry import solve_all
 from rslogic.output.outcome import check_room
 from rslogic.rules.exact.formulas import FIRST_SEEDS, Formulas
 from rslogic.rules.exact.harvest import Harvest
-from rslogic.rules.exact.seeds import Seeds, in_proportion
+from rslogic.rules.exact.seeds import Seeds
 from rslogic.rules.induction import Induction
-from rslogic.rules.packed import Packed, Pile
+from rslogic.rules.packed import Pile
 from rslogic.rules.rule_set import RuleSet, subject_of
+from rslogic.rules.sharing import RULES_A_SECOND, fair_part
 
 SAMPLED_SEEDS = 1000  # a limit should leave room for the rules of this many
 MOST_PILOT_RULES = 1 << 17
@@ -23,7 +23,6 @@ MOST_PILOT_BATCHES = 8
 SURPLUS = 30  # times the limit
 MOST_SURPLUS = 1 << 20
 
-_RULES_A_SECOND = 250_000  # sorted and written
 _WAYS_OUT = "ask for fewer (max_size, min_support, limit), or use the method 'mlem2'"
 
 
@@ -101,15 +100,9 @@ class Search:
 
     def result(self) -> RuleSet:
         run, rules = self.run, self.found.take_all()
-        if (keep := run.keepable(rules.number, _RULES_A_SECOND)) < rules.number:
+        if (keep := run.keepable(rules.number, RULES_A_SECOND)) < rules.number:
             rules = rules.take(np.sort(np.argpartition(-rules.right, keep)[:keep]))
         if run.limit is not None and rules.number > run.limit:
-            rules = rules.take(self._within(run.limit, rules))
+            seeds = np.bincount(self.harvest.seeds.conclusions)
+            rules = fair_part(rules, run.limit, self.settled, seeds)
         return self.induction.rule_set(self.harvest.ranges, self.harvest.conclusions, rules)
-
-    def _within(self, limit: int, rules: Packed) -> Ints:
-        """The settled rules; then the strongest of each conclusion, in proportion to its seeds."""
-        last = rules.strongest_first()
-        last = last[last >= self.settled]
-        turns = in_proportion(rules.conclusions[last], np.bincount(self.harvest.seeds.conclusions))
-        return np.concatenate([np.arange(min(self.settled, rules.number)), last[turns]])[:limit]

@@ -16,6 +16,7 @@ from rslogic.relations.pairs import Demand
 from rslogic.relations.relation import SEMANTICS, Relation, Separator, frozen, relation_of
 from rslogic.rules.induction import Induction
 from rslogic.rules.packed import as_lists, spelled
+from rslogic.rules.sharing import in_proportion
 from rslogic.rules.vocabulary import Classes
 from rslogic.runtime.run import Run
 from rslogic.table.comparisons import Order
@@ -76,14 +77,6 @@ class Seeds:
         """For the pair kernel, whose left rows are then the seeds."""
         members, starts = as_lists(exempt)
         return Demand(labels, frozen(self.goals), starts, members, mutual=False)
-
-
-def in_proportion(groups: NDArray[np.integer], weights: Ints) -> Ints:
-    """An order that starts with one of each group, and then draws on them by their weights."""
-    order = np.argsort(groups, kind="stable")
-    ascending = groups[order]
-    rank = np.arange(len(order)) - ascending.searchsorted(ascending)
-    return order[np.argsort(rank / weights[ascending], kind="stable")]
 
 
 def generalized_decisions(relation: Relation, run: Run) -> tuple[Ints, list[Classes]]:

@@ -10,10 +10,10 @@ import numpy as np
 from rslogic.arrays import Codes, Ints
 from rslogic.cuts.methods import cut_each, cuttable
 from rslogic.errors import whole_number
-from rslogic.rules.exact.seeds import in_proportion
 from rslogic.rules.greedy.drawing import Space, draw_rules
 from rslogic.rules.induction import Induction
 from rslogic.rules.rule_set import RuleSet
+from rslogic.rules.sharing import in_proportion
 from rslogic.table import DecisionTable
 
 FEWEST_DRAWS, MOST_DRAWS = 10_000, 40_000  # between them, two for each row

@@ -5,22 +5,20 @@ from math import inf
 
 import numpy as np
 
-from rslogic.arrays import Ints
 from rslogic.errors import OptionError
 from rslogic.logic.lists import Lists
 from rslogic.output.outcome import check_room
-from rslogic.rules.exact.seeds import in_proportion
 from rslogic.rules.induction import Induction
-from rslogic.rules.packed import Packed
+from rslogic.rules.packed import satisfying
 from rslogic.rules.probable.goals import Conditions, aims_of
 from rslogic.rules.probable.walk import Batch, Branch
 from rslogic.rules.rule_set import RuleSet, subject_of
+from rslogic.rules.sharing import RULES_A_SECOND, fair_part
 from rslogic.runtime.tasks import spread
 
 SURPLUS = 1 << 14  # rules beyond a limit, from which to choose the strongest
 LIGHT_WORK = 1 << 22  # words read
 
-_RULES_A_SECOND = 250_000  # measured, sorted and written
 _WAYS_OUT = "ask for fewer (min_support, max_size, limit), or use the method 'short'"
 
 
@@ -85,10 +83,8 @@ class Search:
     def _keep(self, batch: Batch) -> None:
         premises, induction = batch.premises, self.induction
         if (where := induction.where) is not None:
-            flags = np.zeros((premises.number, len(induction.table.conditions)), np.bool_)
-            attributes = self.conditions.ranges[premises.members, 0]
-            flags[np.repeat(np.arange(premises.number), premises.sizes), attributes] = True
-            premises = premises.take(np.flatnonzero(where.holds(flags)))
+            owners, count = self.conditions.ranges[:, 0], len(induction.table.conditions)
+            premises = premises.take(np.flatnonzero(satisfying(where, premises, owners, count)))
         self.members += premises.members.data
         self.sizes += premises.sizes.astype(np.int32).data
         self.conclusions += np.full(premises.number, batch.conclusion, np.int32).data
@@ -101,7 +97,7 @@ class Search:
         run, parts = self.run, (self.members, self.sizes, self.conclusions)
         members, sizes, which = (np.frombuffer(part, np.int32) for part in parts)
         premises = Lists.of(members, sizes)
-        if (keep := run.keepable(len(which), _RULES_A_SECOND)) < len(which):
+        if (keep := run.keepable(len(which), RULES_A_SECOND)) < len(which):
             shortest = np.sort(np.argsort(sizes, kind="stable")[:keep])
             premises, which = premises.take(shortest), which[shortest]
         conclusions = [aim.classes for aim in self.aims]
@@ -109,14 +105,6 @@ class Search:
             *self.conditions.joined(premises), conclusions, which, sort=False
         )
         if run.limit is not None and len(rules) > run.limit:
-            kept = fair_part(rules.packed, self.settled, rules.vocabulary.concluded)[: run.limit]
-            rules = replace(rules, packed=rules.packed.take(kept))
+            kept = fair_part(rules.packed, run.limit, self.settled, rules.vocabulary.concluded)
+            rules = replace(rules, packed=kept)
         return rules.strongest_first()
-
-
-def fair_part(rules: Packed, settled: int, weights: Ints) -> Ints:
-    """The settled rules; then the strongest of each conclusion, in proportion to its weight."""
-    last = rules.strongest_first()
-    last = last[last >= settled]
-    turns = in_proportion(rules.conclusions[last], weights)
-    return np.concatenate([np.arange(min(settled, rules.number)), last[turns]])

@@ -77,7 +77,7 @@ def _shuffled(induction: Induction, max_size: int | None) -> Shuffles:
     joins = [induction.joins_values(column) for column in columns]
     choices = [induction.values_of(column) for column in columns]
     work = SHUFFLES * len(aims) * (_WORK_A_ROW * rows + sum(choices) * sets.words_for(rows))
-    if not columns or work > MOST_WORK:
+    if not (columns and aims) or work > MOST_WORK:
         return NO_SHUFFLES
     order, labelings = deal(induction)
     conditions = Conditions(induction, order)

@@ -69,14 +69,16 @@ class Stack(NamedTuple):
     @classmethod
     def of(cls, goal: Goal, largest: int, premise: Codes, candidates: Codes) -> "Stack":
         """Ready to extend a premise to `largest` attributes, of which each may have two ends."""
-        base = len(premise)
-        levels = min(2 * largest, base + len(candidates)) + 1
+        base, exceptions = len(premise), 64 * (goal.lines.shape[1] - goal.wrong)
+        levels = min(2 * largest, base + len(candidates), exceptions) + 1  # each removes one
         rows, widened, later = np.empty((3, levels + 1, goal.lines.shape[1]), np.uint64)
         sizes, cursors, ends, steps, ceilings = np.zeros((5, levels + 1), np.int64)
         chosen = np.empty(levels, np.int32)
         waiting, hopes = np.empty((2, levels, len(candidates)), np.int32)
         chosen[:base], waiting[base], ends[base] = premise, candidates, len(candidates)
-        return cls(chosen, rows, sizes, waiting, hopes, cursors, ends, widened, later, steps, ceilings)
+        return cls(
+            chosen, rows, sizes, waiting, hopes, cursors, ends, widened, later, steps, ceilings
+        )
 
     def room(self, rules: int) -> Lists:
         return Lists(np.empty(rules * len(self.chosen), np.int32), np.zeros(rules + 1, np.int64))
