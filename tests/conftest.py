@@ -1,3 +1,6 @@
+from base64 import b64encode
+
+import pytest
 from hypothesis import HealthCheck, settings
 
 # Seeded and quick; no deadline, since a first call compiles.
@@ -14,3 +17,16 @@ settings.register_profile(
     "long", settings.get_profile("rslogic"), derandomize=False, max_examples=2000
 )
 settings.load_profile("rslogic")
+
+
+@pytest.fixture
+def undrawn(monkeypatch):
+    """Drawing takes most of a small report's time, so keep only each picture's words."""
+    from rslogic.report import axes, page, pictures
+
+    def draw(plot, result, title, mark=None):
+        ax = plot(result, ax=axes.bare_axes())
+        svg = f"<svg><text>{mark or ax.get_title('right')}</text></svg>"
+        return pictures.Picture("data:," + b64encode(svg.encode()).decode(), "", None)
+
+    monkeypatch.setattr(page, "draw", draw)

@@ -1,7 +1,7 @@
 """`rslogic subsets` and `rslogic rank`."""
 
 from dataclasses import dataclass
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter
 
@@ -20,6 +20,13 @@ Gaps = Annotated[
 @dataclass(kw_only=True)
 class Binned(Reading):
     bins: int = BINS
+
+    def binning(self, raw: bool) -> Any:
+        if self.discretize is None:
+            return None if raw else "auto"
+        if raw:
+            raise OptionError("--raw and --discretize exclude each other")
+        return self.method()
 
 
 def subsets(
@@ -43,16 +50,14 @@ def subsets(
         seed: Settles the folds.
         raw: Take every column as it is. Otherwise ids are left out, and measurements cut in 4.
     """
-    if raw and reading.discretize is not None:
-        raise OptionError("--raw and --discretize exclude each other")
-    usual = None if raw else "auto"
+    binning = reading.binning(raw)
     found = rs.best_subsets(
         reading.read_raw(file),
         max_size,
         folds=folds,
         seed=seed,
         missing=missing,
-        discretize=usual if reading.discretize is None else reading.method(),
+        discretize=binning,
         bins=reading.bins,
         **working.effort(),
     )

@@ -5,11 +5,10 @@ from rslogic.report.plots import (
     plot_frequency,
     plot_heuristics,
     plot_measures,
-    plot_ranking,
     plot_sizes,
     plot_stand_ins,
-    plot_subsets,
 )
+from rslogic.report.selection_plots import plot_ranking, plot_subsets
 
 __all__ = [
     "Report",

@@ -5,12 +5,16 @@ from functools import cached_property
 from html import escape
 from typing import Unpack
 
-from rslogic.errors import import_extra
+from rslogic.errors import OptionError, import_extra, whole_number
 from rslogic.files.writing import PathLike, replacing
+from rslogic.learning.recipe import Binning
 from rslogic.output.outcome import Outcome
-from rslogic.report.findings import Findings, investigate
+from rslogic.report.findings import Findings
+from rslogic.report.inquiry import investigate
 from rslogic.report.page import render
-from rslogic.runtime.run import Effort
+from rslogic.report.setting import Choices, setting_of
+from rslogic.runtime.run import Effort, Run
+from rslogic.selection.preparing import BINS
 from rslogic.table import DecisionTable
 
 DEFAULT_TIMEOUT = 30.0  # seconds
@@ -30,6 +34,11 @@ class Report(Outcome):
     def partial(self) -> dict[str, str]:
         """The status of each part that is not complete."""
         return {part: how for part, how in self.findings.statuses.items() if how != "complete"}
+
+    @property
+    def notes(self) -> list[str]:
+        """What was done to the table, and what to know of it. The page has them too."""
+        return self.findings.setting.notes
 
     @cached_property
     def html(self) -> str:
@@ -59,17 +68,24 @@ def make_report(
     table: DecisionTable,
     *,
     kind: str | None = None,
-    missing: str = "tolerance",
+    missing: str | None = None,
     method: str | None = None,
+    discretize: Binning = "auto",
+    bins: int = BINS,
+    seed: int = 0,
     title: str | None = None,
     **effort: Unpack[Effort],
 ) -> Report:
-    """Study a table's reducts, heuristics, measures and rules; `.save(path)` writes the page.
+    """Study what matters in a table, its rules and its reducts; `.save(path)` writes the page.
 
-    `method` is that of the rules. All searches together get `timeout` seconds: 30 unless given,
-    and no bound if None. A part that is cut short, by that or by Ctrl-C, is marked as partial.
+    Ids are left out and measurements binned, unless they are declared or `discretize` is None.
+    `method` is that of each class's rules. All searches together get `timeout` seconds: 30 unless
+    given, and no bound if None. A part that is cut short, by that or Ctrl-C, is marked as partial.
     """
     for module in ("jinja2", "matplotlib"):  # before the work, which may be long
         import_extra(module, "report")
     effort.setdefault("timeout", DEFAULT_TIMEOUT)
-    return Report(investigate(table, kind, missing, method, **effort), title)
+    if whole_number("seed", seed, 0) is None:
+        raise OptionError("seed must be a whole number, not None")
+    run, choices = Run(**effort), Choices(kind, missing, method, discretize, bins, seed)
+    return Report(investigate(setting_of(table, choices, run), run), title)

@@ -7,8 +7,10 @@ from io import BytesIO
 from typing import Any, NamedTuple
 
 from rslogic.errors import import_extra
-from rslogic.report import plots
+from rslogic.output.escaping import visible
+from rslogic.report import axes
 
+_NARROW = 4.0  # inches
 _STYLE = {
     "font.size": 9,
     "axes.linewidth": 0.6,
@@ -22,21 +24,29 @@ class Picture(NamedTuple):
     """Data addresses. There is no PDF if its font lacks a letter of some name."""
 
     svg: str
+    narrow: str
+    """Laid out again for a telephone, where shrinking the first would shrink its labels."""
     pdf: str | None
 
 
-def draw(plot: Callable[..., Any], result: Any, mark: str | None = None) -> Picture:
+def draw(plot: Callable[..., Any], result: Any, title: str, mark: str | None = None) -> Picture:
     style = import_extra("matplotlib.style", "report")
     with style.context(["default", _STYLE]), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
-        ax = plot(result, ax=plots.bare_axes())
+        ax = plot(result, ax=axes.bare_axes())
         if mark:
-            plots.mark(ax, mark)
-        svg = _address(ax.figure, "svg", "image/svg+xml", Date=None)
-        ax.figure.set_layout_engine("none")  # the layout is settled, and is the slowest part
-        pdf = _address(ax.figure, "pdf", "application/pdf", CreationDate=None)
+            axes.mark(ax, mark)
+        figure, heading = ax.figure, axes.clipped(visible(title), 56)
+        figure.suptitle(heading, x=0.01, ha="left", fontsize="medium", **axes.AS_TEXT)
+        height = figure.get_figheight() + 0.5  # for the heading and the legend
+        figure.set_size_inches(_NARROW, height)
+        narrow = _address(figure, "svg", "image/svg+xml", Date=None)
+        figure.set_size_inches(axes.WIDTH, height)
+        svg = _address(figure, "svg", "image/svg+xml", Date=None)
+        figure.set_layout_engine("none")  # the layout is settled, and is the slowest part
+        pdf = _address(figure, "pdf", "application/pdf", CreationDate=None)
     lacking = any("missing from font" in str(each.message) for each in caught)
-    return Picture(svg, None if lacking else pdf)
+    return Picture(svg, narrow, None if lacking else pdf)
 
 
 def _address(figure: Any, format: str, media: str, **metadata: None) -> str:

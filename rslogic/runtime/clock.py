@@ -38,6 +38,8 @@ class Clock:
     def __init__(self, timeout: float | None = None, progress: Watcher = None) -> None:
         if timeout is not None and not (isinstance(timeout, Real) and float(timeout) >= 0):
             raise OptionError(f"timeout must be a number of seconds, 0 or more, not {timeout!r}")
+        self.allowed = None if timeout is None else float(timeout)
+        """The seconds that were asked for at the start, which children only share."""
         self._started = now()
         self._deadline = self._started + (math.inf if timeout is None else float(timeout))
         self._progress = ProgressLine() if progress is True else progress

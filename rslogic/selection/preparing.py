@@ -7,15 +7,16 @@ from typing import Any
 import numpy as np
 
 from rslogic.arrays import Codes
-from rslogic.cuts.methods import discretize
-from rslogic.errors import InputError, check_choice
+from rslogic.cuts.methods import cuttable, discretize
+from rslogic.errors import check_choice
 from rslogic.learning.folds import decision_of
 from rslogic.learning.recipe import Binning
 from rslogic.output.grids import shown
 from rslogic.output.outcome import Subject
 from rslogic.output.phrases import listed
+from rslogic.relations.relation import relation_of
 from rslogic.runtime.run import Run
-from rslogic.table import DecisionTable, apply_cuts
+from rslogic.table import Column, DecisionTable, apply_cuts
 from rslogic.table.basis import ids_of, measurements_of
 
 BINS = 4  # quartiles: they part at the median, and two of them still leave rows in each group
@@ -32,8 +33,7 @@ class Preparation:
 
     @cached_property
     def ids(self) -> tuple[str, ...]:
-        undeclared = [c for c in self.given.conditions if c.name not in self.given.comparisons]
-        return () if self.binning is None else ids_of(undeclared)
+        return () if self.binning is None else ids_of(undeclared(self.given))
 
     @cached_property
     def table(self) -> DecisionTable:
@@ -43,19 +43,14 @@ class Preparation:
         table = replace(self.given, comparisons={})
         table = table.select(name for name in table.attributes if name not in self.ids)
         if self.missing == "drop":
-            whole = np.ones(len(table), bool)
-            for column in table.conditions:
-                whole &= column.codes >= 0
-            if not whole.any():
-                raise InputError("no rows are left: each has a missing cell; try --missing value")
-            table = table.take(whole)
+            table = table.take(relation_of(table, "drop").rows)
         if not isinstance(self.binning, str | None):  # given cuts may be the decision's too
             table = apply_cuts(table, self.binning)
         return table
 
     @cached_property
     def measurements(self) -> tuple[str, ...]:
-        return measurements_of(self.table.conditions) if isinstance(self.binning, str) else ()
+        return to_bin(self.table, self.binning)
 
     def binned(self, run: Run, training: DecisionTable | None = None) -> DecisionTable:
         """The table in bins, whose cuts are chosen on the training rows alone."""
@@ -85,6 +80,9 @@ class Preparation:
         )
         named = {
             f"binned {method}": self.measurements,
+            "cut beforehand to fit all rows, which flatters held-out figures": fitted_cuts(
+                self.given
+            ),
             "left out as ids": self.ids,
             "taken as categories, whatever was declared": tuple(self.given.comparisons),
         }
@@ -93,6 +91,22 @@ class Preparation:
     @property
     def facts(self) -> dict[str, Any]:
         return {"rows_used": len(self.table), "binned": self.measurements, "ids": self.ids}
+
+
+def undeclared(table: DecisionTable) -> list[Column]:
+    return [each for each in table.conditions if each.name not in table.comparisons]
+
+
+def to_bin(table: DecisionTable, binning: Binning) -> tuple[str, ...]:
+    """Left to ourselves we bin only measurements; a method that is named gets all numbers."""
+    if binning == "auto":
+        return measurements_of(undeclared(table))
+    return tuple(cuttable(table)) if isinstance(binning, str) else ()
+
+
+def fitted_cuts(table: DecisionTable) -> tuple[str, ...]:
+    """The attributes whose cuts were chosen by looking at the decision."""
+    return tuple(name for name, each in table.cuttings.items() if each.method and not each.is_blind)
 
 
 def some(names: tuple[str, ...]) -> str:

@@ -17,7 +17,8 @@ from rslogic.output.phrases import counted
 from rslogic.output.records import Records
 from rslogic.runtime.run import Effort, Run
 from rslogic.selection.evidence import Gains, Sets
-from rslogic.selection.preparing import BINS, Preparation, categories
+from rslogic.selection.preparing import BINS, Preparation, categories, fitted_cuts
+from rslogic.selection.stable import LEAST_SHUFFLES
 from rslogic.table import DecisionTable
 
 LEVEL = 0.05
@@ -90,7 +91,10 @@ def rank_attributes(
     """
     run, prepared = Run(**effort), Preparation(table, "auto", bins, missing)
     whole_number("max_size", max_size, 1)
-    if None in (whole_number("shuffles", shuffles, 1, 10**5), whole_number("seed", seed, 0)):
+    if None in (
+        whole_number("shuffles", shuffles, LEAST_SHUFFLES, 10**5),
+        whole_number("seed", seed, 0),
+    ):
         raise OptionError("shuffles and seed must be whole numbers, not None")
     _check_blind(table)
     binned = prepared.binned(run)
@@ -119,9 +123,7 @@ def rank_attributes(
 def _check_blind(table: DecisionTable) -> None:
     """Shuffles cannot undo cuts that were chosen to fit the true decisions."""
     decision_of(table)
-    if fitted := [
-        name for name, each in table.cuttings.items() if each.method and not each.is_blind
-    ]:
+    if fitted := fitted_cuts(table):
         raise OptionError(
             f"the cuts of {fitted[0]!r} were chosen to fit the decision, so its p-value would be "
             "too small; give the measurements as they are, which ranking bins by itself"
@@ -165,7 +167,9 @@ def _ranked(found: list[Gains], names: tuple[str, ...], rows: int) -> Iterator[I
     p_values = 1 - greatest.searchsorted(true) / len(greatest)
     outdone = (excess >= true[:, None]).sum(axis=1)
     sizes = np.argmax([each.most[:, 0] for each in found], axis=0)
-    for at in np.lexsort([outdone, -np.maximum(true, 0)]).tolist():
+    order = np.lexsort([outdone, -np.maximum(true, 0)])
+    p_values[order] = np.maximum.accumulate(p_values[order])  # among those of no importance too
+    for at in order.tolist():
         together = found[sizes[at]].together[at] if true[at] > 0 else ()
         partners = tuple(names[other] for other in together if other != at)
         bits = max(0.0, float(true[at]) / log(2) / rows)

@@ -51,11 +51,15 @@ LINES = [
 OUR_SYMBOLS = re.compile(
     r"~?(?<!\\)\$(-?\\(wedge|vee|neq|infty|in|emptyset|geq|leq|Rightarrow)|[=<>]|[-\d.]+\\times10\^\{-?\d+\}|[-\d.]+|p)\$~?|(?<=,)~"
 )
-WITHOUT_NAMES = {
-    (line, format)
-    for line in ("reducts core.csv --count", "measures odd.csv --attributes ALL")
-    for format in ("jsonl", "csv")
-} | {("compare core.csv predict.csv --methods mbar --folds 2", "latex")}
+WITHOUT_NAMES = (
+    {
+        (line, format)
+        for line in ("reducts core.csv --count", "measures odd.csv --attributes ALL")
+        for format in ("jsonl", "csv")
+    }
+    | {("compare core.csv predict.csv --methods mbar --folds 2", "latex")}
+    | {("compare core.csv predict.csv --methods mbar --folds 2", "latex")}
+)
 
 
 @pytest.fixture(scope="module")
@@ -148,7 +152,7 @@ def test_names_stay_text(command, folder, monkeypatch, line, format):
 def test_names_stay_text_in_the_report(command, folder, table, pictures):
     code, out, _ = command("report", folder / table, "--title", "<script>")
     page = Page(out)
-    assert code == 0 and page.tags.count("script") == 1  # the one that sorts
+    assert code == 0 and page.tags.count("script") == 1  # our own
     for name in ODD_NAMES:
         assert all(name in page.sections[part] for part in ("frequency", "rules", "table"))
         assert all(name in page.pictures[part] for part in pictures)

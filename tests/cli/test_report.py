@@ -15,6 +15,7 @@ def test_a_page_is_written(command, flu, tmp_path):
 def test_out_of_time_still_gives_a_page(command, flu):
     code, out, err = command("report", flu, "--timeout", 0)
     assert code == 3 and "Some parts are partial" in out and "core (timeout)" in err
+    assert "had 0 s in all" in out
     assert "flu.csv" in Page(out).texts and str(flu.parent) not in out
 
 
@@ -31,10 +32,19 @@ def test_a_terminal_is_not_sent_a_page(command, flu, monkeypatch):
     assert (code, out) == (2, "") and "-o report.html" in err
 
 
-def test_exact_cuts_follow_the_semantics_and_the_timeout(command, tmp_path):
+def test_exact_cuts_follow_the_semantics_and_the_timeout(command, undrawn, tmp_path):
     (table := tmp_path / "gap.csv").write_text("u,v,d\n0,0,n\n1,?,y\n")
     arguments = "report", table, "--discretize", "exact"
     assert "with 1 cut" in command(*arguments).err
     assert "with 0 cuts" in command(*arguments, "--missing", "value").err
     ending = command(*arguments, "--timeout", "0")
     assert ending.code == 3 and "fewest cuts" in ending.err
+
+
+def test_every_note_of_the_terminal_is_on_the_page(command, undrawn, tmp_path):
+    rows = [f"p{at},{at * 7 % 20 / 3},{at if at else 'n.d.'},{'ny'[at % 2]}" for at in range(20)]
+    (table := tmp_path / "notes.csv").write_text("\n".join(["name,dose,level,d", *rows]))
+    for options in [["--discretize", "mdl"], ["--raw"]]:
+        _, out, err = command("report", table, *options)
+        notes = [line[7:] for line in err.splitlines() if line.startswith("note: ")]
+        assert len(notes) >= 2 and all(each in Page(out).sections["notes"] for each in notes)

@@ -3,9 +3,9 @@ from matplotlib import pyplot
 
 import rslogic as rs
 from rslogic import report
+from rslogic.report.axes import bare_axes, labels_for
 from rslogic.report.pictures import draw
-from rslogic.report.plots import bare_axes
-from tests.report.samples import odd_table, random_table
+from tests.report.samples import Page, odd_table, random_table
 
 OF_REDUCTS = [report.plot_sizes, report.plot_frequency, report.plot_stand_ins]
 
@@ -75,11 +75,30 @@ def test_without_axes_a_pyplot_figure_is_made(flu):
 
 
 def test_no_pdf_is_offered_with_letters_missing():
-    assert draw(report.plot_frequency, rs.prime_implicants(rs.Cnf.from_clauses([["é"]]))).pdf
-    assert not draw(report.plot_frequency, rs.prime_implicants(rs.Cnf.from_clauses([["温"]]))).pdf
+    assert draw(
+        report.plot_frequency, rs.prime_implicants(rs.Cnf.from_clauses([["é"]])), "title"
+    ).pdf
+    assert not draw(
+        report.plot_frequency, rs.prime_implicants(rs.Cnf.from_clauses([["温"]])), "title"
+    ).pdf
 
 
 @pytest.mark.parametrize("plot", [*OF_REDUCTS, report.plot_heuristics, report.plot_measures])
 def test_the_wrong_result_is_refused(flu, plot):
     with pytest.raises(rs.OptionError):
         plot(flu)
+
+
+def test_long_names_stay_distinct():
+    start, end = "blood pressure measured at visit ", " while seated after five minutes"
+    names = [start + middle + end for middle in ("1", "2", f"1{end * 2}a", f"1{end * 2}b")]
+    labels = labels_for([*names, "age"])
+    assert len(set(labels)) == 5 and "visit 2" in labels[1] and labels[4] == "age"
+    assert max(map(len, labels)) <= 36
+
+
+def test_a_saved_picture_has_its_legend_and_the_name_of_the_table(flu):
+    picture = draw(rs.plot_frequency, rs.count_reducts(flu), "$flu$.csv")
+    for address in picture.svg, picture.narrow:
+        words = Page(f'<img src="{address}">').pictures[None]
+        assert {"$flu$.csv", "others"} <= set(words)

@@ -6,7 +6,7 @@ import pytest
 
 import rslogic as rs
 from rslogic.estimators import ReductSelector
-from rslogic.report.plots import bare_axes
+from rslogic.report.axes import bare_axes
 from rslogic.selection.lookup import looked_up
 from tests.public import expected, read_public
 from tests.selection.planted import parity, table_of, with_columns, words

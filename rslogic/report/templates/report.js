@@ -27,3 +27,37 @@ for (const heading of document.querySelectorAll("thead th")) {
   heading.append(button);
   heading.addEventListener("click", () => sortBy(heading));
 }
+
+// Each class's rules are a group. A filter hides the rules, and then the groups, that do not fit.
+const filters = document.querySelector("#filters");
+
+function filterRules() {
+  const [group, attribute] = [...filters.querySelectorAll("select")].map((each) => each.value);
+  let shown = 0;
+  for (const each of document.querySelectorAll("#rules .group")) {
+    const rows = [...each.querySelectorAll("tbody tr")];
+    for (const row of rows) {
+      row.hidden = attribute !== "" && !row.dataset.attributes.split(" ").includes(attribute);
+    }
+    const fitting = rows.filter((row) => !row.hidden).length;
+    each.hidden = (group !== "" && each.dataset.group !== group) || (attribute !== "" && !fitting);
+    shown += each.hidden ? 0 : fitting;
+  }
+  filters.querySelector("output").textContent = `${shown} shown`;
+}
+
+if (filters) {
+  filters.hidden = false;
+  filters.addEventListener("change", filterRules);
+  filterRules();
+}
+
+// Paper cannot be clicked open.
+let opened = [];
+addEventListener("beforeprint", () => {
+  opened = [...document.querySelectorAll("details:not([open])")];
+  for (const each of opened) each.open = true;
+});
+addEventListener("afterprint", () => {
+  for (const each of opened) each.open = false;
+});
