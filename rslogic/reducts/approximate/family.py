@@ -33,7 +33,7 @@ class ApproximateReducts:
         self.first = sorted({*self.core, *forced} - banned)
         if self.first or banned:
             self.walker = Walker(lay_out(self.first, sorted(banned)))
-        self._any = self._enough(range(self.walker.variables))
+        self._any = not banned or self._enough(range(self.walker.variables))
 
     def first_bounds(self, weights: Sequence[int]) -> tuple[int, Words]:
         """The cost of what all must hold; and a reduct made by adding the best buy in turn."""

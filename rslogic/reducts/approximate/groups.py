@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from rslogic.arrays import Int32s, Ints
-from rslogic.compiled import inline, kernel
+from rslogic.compiled import NONE, ONE, inline, kernel
 from rslogic.compiled import quads as q
 
 ERRORS, PAIRS, ROWS = range(3)
@@ -22,7 +22,7 @@ ROW, WEIGHT, RUN, GROUP = range(4)
 # numba would compile a kernel once more for each constant that it is called with.
 as_int: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 
-_GLANCE = 32  # members between two looks at whether too much is lost
+_GLANCE = 64  # members between two looks at whether too much is lost
 
 
 @kernel
@@ -63,7 +63,7 @@ def _counted(before: Any, weight: Any, loss: int) -> tuple[Any, int]:
         after = q.larger(before, q.splat(q.at(after, 0)))
         return after, weight - q.at(q.subtract(after, before), 1)
     if loss == PAIRS:
-        return after, weight * (q.at(before, 1) - q.at(before, 0))
+        return after, weight * np.uint32(q.at(before, 1) - q.at(before, 0))
     alike, size = q.at(after, 0), q.at(after, 1)
     after = q.of(alike, size, size, size)
     after = q.if_positive(q.subtract(after, q.of(0, 0, alike, alike)), after)
@@ -77,30 +77,28 @@ def split(members: Int32s, column: Int32s, cells: Ints, values: Int32s, out: Int
     `cells` has three counters for each value, of which two are 0 before and after.
     The last member of `out` is a bin.
     """
-    made = start = 0
-    while start < len(members):
-        end, distinct = start, 0
-        while end < len(members) and members[end, GROUP] == members[start, GROUP]:
+    made, start, total = 0, NONE, np.uint64(len(members))
+    while start < total:
+        end, distinct, group = start, NONE, members[start, GROUP]
+        while end < total and members[end, GROUP] == group:
             value, run = np.uint32(column[np.uint32(members[end, ROW])]), members[end, RUN]
-            fresh = cells[value, 0] == 0
-            values[np.uint32(distinct)] = value
-            cells[value, 0] += 1
-            cells[value, 1], cells[value, 2] = cells[value, 1] + run, run
-            distinct, end = distinct + fresh, end + 1
-        for value in values[:distinct]:  # the counts become places to write at, and steps
+            values[distinct], seen = value, cells[value, 0]
+            cells[value, 0], cells[value, 1], cells[value, 2] = seen + 1, cells[value, 1] + run, run
+            distinct, end = distinct + np.uint64(seen == 0), end + ONE
+        for at in range(distinct):  # the counts become places to write at, marks and steps
+            value = np.uint32(values[at])
             # Runs ascend, so their sum is the count times the last only if there is but one.
             size, mixed = cells[value, 0], cells[value, 1] != cells[value, 0] * cells[value, 2]
             cells[value, 0] = cells[value, 1] = made if mixed else len(out) - 1
             cells[value, 2] = mixed
             made += size * mixed
-        for i in range(np.uint64(start), np.uint64(end)):
-            value = np.uint32(column[np.uint32(members[i, ROW])])
-            to = np.uint32(cells[value, 0])
-            out[to, ROW], out[to, WEIGHT] = members[i, ROW], members[i, WEIGHT]
-            out[to, RUN], out[to, GROUP] = members[i, RUN], cells[value, 1]
-            cells[value, 0] += cells[value, 2]
-        for value in values[:distinct]:
-            cells[value, 0] = cells[value, 1] = 0
+        for i in range(start, end):
+            value, member = np.uint32(column[np.uint32(members[i, ROW])]), q.load(members, i)
+            to, row, weight = cells[value, 0], q.at(member, ROW), q.at(member, WEIGHT)
+            q.store(out, to, q.of(row, weight, q.at(member, RUN), cells[value, 1]))
+            cells[value, 0] = to + cells[value, 2]
+        for at in range(distinct):
+            cells[np.uint32(values[at]), 0] = cells[np.uint32(values[at]), 1] = 0
         start = end
     return made
 
