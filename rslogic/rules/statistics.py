@@ -25,7 +25,7 @@ STATISTICS = ("right", "matched", "low", "high", "p_value")
 
 _Z = 1.959963984540054  # 95% of a normal distribution lies within this many deviations
 _WAYS_AN_END = 2.25  # for each place to cut: two sides, and a little for the pairs of ends
-_LEAST_SCORE = -690.0  # floats end soon after
+_LEAST_SCORE = log(1e-300)  # floats end soon after
 _TIE = 1e-9
 
 

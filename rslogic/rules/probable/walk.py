@@ -173,7 +173,7 @@ def walk(
                         continue
                 elif size == largest:
                     has_longer = True
-                    continue
+                    break  # the other end of an interval would have come first
                 candidates[depth + 1, taken] = other
                 taken += 1
             if taken:
