@@ -45,9 +45,6 @@ class Destination:
     def path(self) -> Path | None:
         return None if self.output in (None, "-") else Path(self.output or "")
 
-    def check(self, *inputs: str | None) -> None:
-        """Done for every command by `check_destination`."""
-
     @contextmanager
     def opened(self) -> Iterator[BinaryIO]:
         try:
