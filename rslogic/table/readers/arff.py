@@ -8,7 +8,7 @@ from itertools import count, islice
 import numpy as np
 
 from rslogic.errors import InputError
-from rslogic.files.limits import check_limit, check_shape
+from rslogic.files.limits import LIMITS, check_limit, check_shape
 from rslogic.files.reading import after_line, lines_of
 from rslogic.table.numerals import parse_number
 from rslogic.table.readers import bulk, measurements
@@ -139,13 +139,11 @@ def _is_plain(text: str) -> bool:
 
 def _pieces(number: int, text: str) -> list[str]:
     """Quoted strings, words, spaces and punctuation, up to any comment."""
-    pieces = []
-    for match in _PIECE.finditer(text):
-        if match[0] in ("'", '"'):
-            raise unclosed_quote(number)
-        if match[0][0] != "%":
-            pieces.append(match[0])
-    return pieces
+    pieces = [match[0] for match in islice(_PIECE.finditer(text), 8 * LIMITS["columns"] + 8)]
+    check_limit("columns", len(pieces) // 8)  # no row within the limit has more pieces
+    if "'" in pieces or '"' in pieces:
+        raise unclosed_quote(number)
+    return pieces[:-1] if pieces and pieces[-1][0] == "%" else pieces
 
 
 def _cells(pieces: list[str]) -> list[str]:
@@ -166,8 +164,6 @@ def _read_row(number: int, line: str, width: int) -> list[str]:
     cells = line.split(",")
     if len(cells) == width and _is_plain(line):
         return cells
-    if len(cells) > width and not _SPECIAL.search(line):
-        check_limit("columns", len(cells) - 1)
     pieces = _unweighted(number, line)
     cells = _cells(pieces)
     if len(cells) == width + 1 and not cells[-1]:
