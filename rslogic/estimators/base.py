@@ -14,8 +14,8 @@ from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d,
 
 from rslogic.errors import InputError, OptionError
 from rslogic.runtime.run import cores
-from rslogic.table import LOST, Column, DecisionTable, match_codes
-from rslogic.table.column import compact, pack, rank_numbers
+from rslogic.table import Column, DecisionTable, match_codes
+from rslogic.table.column import column_from_numbers, compact
 from rslogic.table.decision_table import make_table
 from rslogic.table.declaring import declare
 from rslogic.table.objects import column_from_cells, frame_series, order_of
@@ -118,11 +118,7 @@ def columns_of(X: Any, names: list[str]) -> tuple[Column, ...]:
 def _column(name: str, cells: Any) -> Column:
     if cells.dtype.kind not in "iuf":
         return column_from_cells(name, list(cells))
-    known = cells == cells
-    values, ranks = rank_numbers(cells[known])
-    codes = np.full(len(cells), LOST, np.int32)
-    codes[known] = ranks
-    return Column(name, codes, pack(values), len(values) > 0)
+    return column_from_numbers(name, cells)
 
 
 def _target(y: Any, taken: list[str]) -> Column:

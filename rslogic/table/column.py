@@ -126,12 +126,6 @@ def compact(name: str, codes: Codes, values: Sequence[Any], numeric: bool) -> Co
     return Column(name, recode(codes, np.cumsum(used) - 1), values, numeric)
 
 
-def rank_numbers(numbers: NDArray[Any]) -> tuple[NDArray[Any], Any]:
-    """The distinct numbers, ascending, and the position of each number among them."""
-    distinct, ranks = np.unique(numbers, return_inverse=True)
-    return distinct + 0, ranks
-
-
 def column_from_numbers(name: str, numbers: NDArray[Any], known: Any = True) -> Column:
     """A column of an array's numbers. NaN is missing, as are the rows that `known` leaves out."""
     known = known & (numbers == numbers)

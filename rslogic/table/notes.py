@@ -1,7 +1,9 @@
 """Columns that are read exactly as given, but perhaps not as meant."""
 
+import re
 from collections.abc import Container, Sequence
 from itertools import islice
+from unicodedata import normalize
 
 from rslogic.output.phrases import listed
 from rslogic.table.column import Column
@@ -30,6 +32,11 @@ def notes_on(columns: Sequence[Column], declared: Container[str]) -> list[str]:
                 f"column {column.name!r} is compared as text, since it holds {listed(words)} among "
                 "its numbers; if that marks a missing cell, list it with --na"
             )
+        if twins := _twins(column):
+            notes.append(
+                f"column {column.name!r} holds both {twins[0]!r:.60} and {twins[1]!r:.60}, which "
+                "count as two values; if they are one, spell them alike"
+            )
     return notes
 
 
@@ -56,9 +63,23 @@ def _is_nearly_unique(column: Column) -> bool:
     )
 
 
+def _twins(column: Column) -> tuple[str, str] | None:
+    """Two texts that differ only in spacing, in the width of letters, or by a full stop."""
+    seen: dict[str, str] = {}
+    for text in () if column.numeric else column.values[:1000]:
+        if isinstance(text, str):
+            key = " ".join(normalize("NFKC", text).split()).removesuffix(".")
+            if (other := seen.setdefault(key, text)) != text:
+                return other, text
+    return None
+
+
 def _words_among_numbers(column: Column) -> list[str]:
-    if column.numeric or len(column.values) < FEW + 2:
+    count = len(column.values)
+    if column.numeric or count < FEWEST_IDS:
         return []
+    if count < FEW + 2 and not any(re.fullmatch(r"-?\d+\.\d+", str(v)) for v in column.values):
+        return []  # 1, 2, 3, 4 and "more" are grades
     words = (
         value
         for value in column.values

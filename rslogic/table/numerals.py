@@ -11,6 +11,8 @@ Number = int | float
 
 _NUMBER = re.compile(r"[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|inf|infinity)", re.A | re.I)
 _PLAIN = re.compile(r"(?:-?+(?:0|[1-9]\d{0,14}+)(?:\.\d++)?+,)*+", re.A)
+# Full-width digits and signs, and the typesetter's minus.
+_TO_ASCII = {ord(each) + 0xFEE0: each for each in "0123456789+-."} | {0x2212: "-"}
 _ZERO_PADDED = re.compile(r"[+-]?0\d")
 _GROUPED = {
     mark: re.compile(
@@ -23,7 +25,7 @@ _UNIT = re.compile(r"\s?(?:[$£¥\u20a0-\u20bf]|%$)\s?")  # the range is Unicode
 
 def parse_number(text: str, *, padded: bool = False) -> Number | None:
     """The number that `text` spells, whole numbers as int. `007` is a label unless `padded`."""
-    text = text.replace("\N{MINUS SIGN}", "-")
+    text = text if text.isascii() else text.translate(_TO_ASCII)
     if not _NUMBER.fullmatch(text) or (not padded and _ZERO_PADDED.match(text)):
         return None
     value = float(text)

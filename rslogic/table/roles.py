@@ -1,5 +1,6 @@
 """Which columns are conditions, which is the decision, and which are left out."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -22,16 +23,18 @@ class Declared(Enum):
 
 
 DECLARED = Declared.DECLARED
+_SPACES = re.compile(r"[\xa0\u2007\u2009\u202f]")  # thin or not breaking
 
 Decision = str | int | Declared | None
 Names = str | int | Iterable[str | int]
 
 
 def tidy(text: str) -> str:
-    """Text without spaces round it, and with accents in their composed form."""
+    """Text without spaces round it, with plain spaces inside it, and with accents composed."""
     if text.isascii():
         return text.strip()
-    return unicodedata.normalize("NFC", text.strip().strip("\u200b\ufeff").strip())
+    text = _SPACES.sub(" ", text.strip().strip("\u200b\ufeff").strip())
+    return unicodedata.normalize("NFC", text)
 
 
 def one_or_many(given: Any) -> list[Any]:

@@ -25,6 +25,7 @@ class Source:
     guessed_word: str | None = None  # a word as it reads in a code page that was only guessed
     delimiter: str | None = None
     sheet: str | None = None
+    sheets: int = 1  # that could have been meant
     header: bool = True
     title_lines: tuple[int, ...] = ()  # skipped above the header, numbered from 1
     skipped_lines: tuple[int, ...] = ()  # at the user's word
@@ -37,7 +38,7 @@ class Source:
         """One line for the user to check."""
         how = [self.format]
         if self.sheet is not None:
-            how.append(repr(self.sheet))
+            how.append(repr(self.sheet) + f" of {self.sheets} sheets" * (self.sheets > 1))
         if self.encoding:
             how.append(self.encoding)
         if self.delimiter:

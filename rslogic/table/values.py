@@ -42,8 +42,8 @@ def same_value(a: Any, b: Any) -> bool:
 def match_codes(column: Column, values: Sequence[Any]) -> Codes:
     """The column's cells as positions in another table's `values`; len(values) for a new value.
 
-    An equal value wins over one that only shares its `value_key`, and two different texts never
-    match, so "1.1" and "1.10" stay apart. Missing cells keep their codes.
+    An equal value wins over one that only shares its `value_key`, and texts that differ once tidied
+    never match, so "1.1" and "1.10" stay apart. Missing cells keep their codes.
     """
     exact = {identity(value): at for at, value in enumerate(values)}
     alike: dict[Hashable, list[int]] = {}
@@ -55,7 +55,10 @@ def match_codes(column: Column, values: Sequence[Any]) -> Codes:
             return exact[identity(value)]
         near = alike.get(value_key(value), [])
         if isinstance(value, str):
-            near = [at for at in near if not isinstance(values[at], str)]
+            text = tidy(value)
+            near = [
+                at for at in near if not isinstance(values[at], str) or tidy(values[at]) == text
+            ]
         return min(near, key=lambda at: values[at] != str(value), default=len(values))
 
     return recode(column.codes, [find(value) for value in column.values])

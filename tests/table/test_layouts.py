@@ -101,6 +101,14 @@ def test_an_id_in_a_few_rows_gets_its_note():
     assert "column 'No' is" in note
 
 
+def test_characters_that_only_look_different():
+    assert cells(["a\xa0b", "a b"], encoding="utf-8") == ["a b", "a b"]
+    assert cells(["\uff11\uff0e\uff15", "2"], encoding="utf-8") == [1.5, 2]
+    assert "both 'clay' and 'clay.'" in read("x,d\nclay,y\nclay.,y\n").notes()[0]
+    text = "x,d\n" + "".join(f"{x},y\n" for x in [1.5, 2, 2, 3, 4, "about 5"])
+    assert "'about 5' among its numbers" in read(text).notes()[0]
+
+
 def test_marks_of_other_programs():
     assert cells(["1", "#NV", "#WERT!", "#SPILL!", ".", "2.5"]) == [1, None, None, None, None, 2.5]
     assert cells(["a", "."]) == ["a", "."]
@@ -164,6 +172,14 @@ def test_hidden_sheets_and_charts_are_passed_over():
         book.active = 2
 
     assert read(workbook("ad", "xy", change=hide)).source.sheet == "Sheet"
+
+
+def test_a_cover_sheet_is_not_taken_for_the_table():
+    def add_table(book):
+        book.create_sheet("plots").append(["a", "d"])
+
+    assert "'plots' with --sheet" in refusal(workbook(["Survey"], ["2024"], change=add_table))
+    assert "'Sheet' of 2 sheets" in read(workbook("pq", "rs", change=add_table)).source.summary()
 
 
 def test_a_formula_with_no_stored_value_is_refused():

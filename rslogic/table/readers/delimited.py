@@ -42,7 +42,10 @@ def read_csv(data: bytes, hints: Hints) -> RawTable:
     quoted = bool(re.match(rb'\s*+"[^\r\n]*+\s*+"', data))
     layout, lines = find_layout(_split_lines(data, delimiter), hints, band, quoted)
     decimal = hints.decimal or _find_decimal(layout.sample, delimiter)
-    advice = "quote a cell that holds the delimiter, or name the right one with --delimiter"
+    advice = (
+        "quote a cell that holds the delimiter, name the right one with --delimiter, "
+        "or leave the line out with --skip-lines"
+    )
     columns = None
     if bulk.is_worthwhile(data):
         columns = _split_regular(data, layout, delimiter, hints, decimal)

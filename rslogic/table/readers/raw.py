@@ -83,12 +83,9 @@ class Hints:
             self.header_row or (self.usually_headed if self.header is None else self.header)
         )
 
-    def reading(self) -> dict[str, Any]:
-        """What was said about the meaning of cells, as keywords again."""
-        words = {sign: word for word, sign in _DECIMALS.items()}
-        marks = None if self.na is None else sorted(self.na)
-        given = {"na": marks, "case": self.case, "decimal": words.get(self.decimal or "")}
-        return {key: value for key, value in given.items() if value is not None}
+    @property
+    def decimal_word(self) -> str | None:
+        return next((word for word, sign in _DECIMALS.items() if sign == self.decimal), None)
 
     def marks(self, own: Iterable[str] | None = None) -> frozenset[str]:
         """The missing marks: `na` replaces the usual ones, but adds to a format's `own`."""

@@ -232,7 +232,9 @@ def _build(
         dropped_rows=() if target is None else tuple(np.flatnonzero(target.codes < 0).tolist()),
     )
     types = {each.column.name: each.type for each in built if each.type}
-    marks = {} if hints.na is None else {"na": sorted({unquote(m, raw.quotes) for m in raw.marks})}
+    reading: dict[str, Any] = {"types": types, "case": hints.case, "decimal": hints.decimal_word}
+    if hints.na is not None:
+        reading["na"] = sorted({unquote(mark, raw.quotes) for mark in raw.marks})
     table = make_table(
         columns,
         target,
@@ -240,7 +242,7 @@ def _build(
         decision is DECLARED and not raw.outputs,
         source=source,
         orders={a.name: declared_order(a, hints.case) for a in raw.attributes if a.values},
-        reading=hints.reading() | marks | {"types": types},
+        reading={key: value for key, value in reading.items() if value is not None},
     )
     directions: dict[str, Any] = {}
     for name in filter(raw.directions.__contains__, map(names.__getitem__, wanted)):

@@ -4,6 +4,7 @@ import io
 from typing import Any
 
 from rslogic.errors import InputError, OptionError, unknown
+from rslogic.output.phrases import listed
 from rslogic.table.numerals import EXACT
 from rslogic.table.readers.layout import even_rows, find_layout, name_columns
 from rslogic.table.readers.matrices import unreadable
@@ -19,10 +20,16 @@ def sheet_format(data: bytes) -> str | None:
 
 
 def read_sheet(data: bytes, hints: Hints) -> RawTable:
-    name, grid, merged = _open(data, hints.sheet)
+    name, grid, merged, visible = _open(data, hints.sheet)
     rows = [[_text(cell, hints.decimal or ".") for cell in row] for row in grid]
     if not any(map(any, rows)):
         raise InputError(f"sheet {name!r} is empty; choose another with --sheet")
+    choices = len(visible) if hints.sheet is None else 1
+    if choices > 1 and all(sum(map(bool, row)) < 2 for row in rows):
+        raise InputError(
+            f"the first sheet, {name!r}, has one column, as a cover does; choose from "
+            f"{listed([repr(each) for each in visible])} with --sheet"
+        )
     first = hints.header_row or 1
     shown = (line for line in enumerate(rows, 1) if line[0] >= first and line[0] not in hints.skip)
     layout, lines = find_layout(shown, hints, rows[first - 2] if 1 < first <= len(rows) else [])
@@ -33,11 +40,13 @@ def read_sheet(data: bytes, hints: Hints) -> RawTable:
                 row[left : right + 1] = [rows[top][left]] * len(row[left : right + 1])
     hint = "name every column in the header, and move notes off the sheet"
     columns = collect(even_rows(lines, layout, hint), len(layout.names))
-    return name_columns(layout, columns, hints, hints.decimal, sheet=name)
+    return name_columns(layout, columns, hints, hints.decimal, sheet=name, sheets=choices)
 
 
-def _open(data: bytes, wanted: str | int | None) -> tuple[str, list[list[Any]], list[Any]]:
-    """A sheet's name, its cells, and its merged ranges."""
+def _open(
+    data: bytes, wanted: str | int | None
+) -> tuple[str, list[list[Any]], list[Any], list[str]]:
+    """A sheet's name, its cells and its merged ranges; and the names of the visible sheets."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     from rslogic.table.readers import extents
@@ -46,15 +55,14 @@ def _open(data: bytes, wanted: str | int | None) -> tuple[str, list[list[Any]], 
         format = sheet_format(data)
         surveyed = extents.survey_ods(data) if format == "ods" else None
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        if wanted is None:
-            plain = SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible
-            wanted = next((s.name for s in book.sheets_metadata if (s.typ, s.visible) == plain), 0)
-        name = _choose(book.sheet_names, wanted)
+        plain = SheetTypeEnum.WorkSheet, SheetVisibleEnum.Visible
+        shown = [each.name for each in book.sheets_metadata if (each.typ, each.visible) == plain]
+        name = shown[0] if shown and wanted is None else _choose(book.sheet_names, wanted or 0)
         if format == "xlsx":
             extents.check_xlsx(data, name)
         sheet = book.get_sheet_by_name(name, load_merged_cells=not surveyed)
         merged = surveyed[name].merged if surveyed else sheet.merged_cell_ranges
-        return name, sheet.to_python(skip_empty_area=False), merged or []
+        return name, sheet.to_python(skip_empty_area=False), merged or [], shown
 
 
 def _choose(names: list[str], wanted: str | int) -> str:
