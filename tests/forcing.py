@@ -6,7 +6,7 @@ from importlib.util import find_spec
 import pytest
 
 from rslogic.criteria import discernibility, known_clauses
-from rslogic.logic import absorption
+from rslogic.logic import absorption, containment
 from rslogic.logic.engines import nodes, search
 from rslogic.logic.shortest import (
     cores,
@@ -49,7 +49,8 @@ def tiny_steps():
             ties: {"BATCH": 2},
             highs: {"WORK": 0},
             tasks: {"ALONE_SECONDS": -1},
-            absorption: {"WORK": 1, "ABSORBERS": 3},
+            absorption: {"WORK": 1, "ABSORBERS": 2},
+            containment: {"WORK": 200, "FEW_CLAUSES": 1, "FEW_ABSORBERS": 0, "ARENA_LISTS": 2},
             across_cells: {"PAIRS_PER_ROW": 0.6, "MOST_ENTRIES": 2},
             across_ranges: {"TILE": 3, "MOST_ENTRIES": 6},
             totals: {"MOST_DENSE": 0, "FEW_CLASSES": 0},

@@ -13,7 +13,6 @@ from rslogic.criteria.discernibility import Discerner
 from rslogic.criteria.kinds import KINDS, Kind
 from rslogic.criteria.losses import Epsilon, choose_loss, erring, exact_share, left_together
 from rslogic.errors import OptionError, check_choice
-from rslogic.logic import absorption
 from rslogic.logic.cnf import Cnf
 from rslogic.logic.sets import holding, pack
 from rslogic.output.outcome import Subject
@@ -83,10 +82,7 @@ class Criterion:
         return discerner
 
     def clauses(self, widest: int | None = None) -> Words:
-        """The clauses of `demand`, or those of up to `widest` attributes; smallest first.
-
-        A search needs no more than this, which leaves a very large formula not quite absorbed.
-        """
+        """The absorbed clauses of `demand`, or those of up to `widest`; smallest first."""
         return self.discerner(widest).collect_all()
 
     def check_cnf(self, consequence: str = "") -> None:
@@ -99,11 +95,7 @@ class Criterion:
 
     def cnf(self) -> Cnf:
         self.check_cnf()
-        clauses = self.clauses()
-        if len(clauses) > absorption.ABSORBERS:
-            self.run.stage = "absorbing clauses"
-            clauses = absorption.absorb(clauses, len(self.names), self.run)
-        return Cnf(self.names, clauses, replace(self.subject, noun="clause"))
+        return Cnf(self.names, self.clauses(), replace(self.subject, noun="clause"))
 
     def kept(self, attributes: Iterable[int]) -> Bools:
         """For each row, whether these attributes keep what all of them keep."""

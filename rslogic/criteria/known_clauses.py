@@ -1,4 +1,4 @@
-"""The clauses that comparing pairs has given so far, kept absorbed or, if very many, nearly so."""
+"""The clauses that comparing pairs has given so far, kept absorbed."""
 
 from collections.abc import Callable, Iterator
 from math import inf

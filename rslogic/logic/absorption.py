@@ -9,10 +9,11 @@ from rslogic.compiled import NONE, ONE, bit_of, inline, kernel, lowest
 from rslogic.compiled import lanes as v
 from rslogic.compiled.lanes import LANES
 from rslogic.logic import sets
+from rslogic.logic.containment import absorbed
 from rslogic.runtime.run import Run
 
 WORK = 1 << 24  # index words read between two looks at the clock
-ABSORBERS = 1 << 16
+ABSORBERS = 1 << 13  # indexed, for each word of a clause up to eight
 _BLOCK = 64 * LANES  # clauses
 
 
@@ -29,24 +30,16 @@ class _Index(NamedTuple):
 
 def absorb(clauses: Words, variables: int, run: Run) -> Words:
     """The minimal sets among the clauses, each once, smallest first."""
-    return _unabsorbed(_in_order(clauses.copy(), variables), None, len(clauses), variables, run)
+    return _unabsorbed(_in_order(clauses.copy(), variables), None, variables, run)
 
 
 def merge(known: Words, clauses: Words, variables: int, run: Run) -> Words:
-    """Add clauses to an earlier merge: in order, each once, and nearly absorbed.
-
-    Only the ABSORBERS smallest get to absorb others. So a result of up to that many is absorbed,
-    and a larger one, still the same formula, is spared a cost that grows as its square.
-    """
-    new = _unabsorbed(_in_order(clauses.copy(), variables), known, ABSORBERS, variables, run)
+    """`absorb` for both together, where the `known` are absorbed already."""
+    new = _unabsorbed(_in_order(clauses.copy(), variables), known, variables, run)
     if not len(new):
         return known
-    new = _unabsorbed(new, None, ABSORBERS, variables, run)
-    survivors = _unabsorbed(known, new, ABSORBERS, variables, run)
-    merged = _in_order(np.concatenate([survivors, new]), variables)
-    if len(merged) <= ABSORBERS < max(len(known), len(new)):
-        return absorb(merged, variables, run)
-    return merged
+    new = _unabsorbed(new, None, variables, run)
+    return _in_order(np.concatenate([_unabsorbed(known, new, variables, run), new]), variables)
 
 
 def _in_order(clauses: Words, variables: int) -> Words:
@@ -56,12 +49,28 @@ def _in_order(clauses: Words, variables: int) -> Words:
     return ordered[is_new]
 
 
-def _unabsorbed(clauses: Words, by: Words | None, most: int, variables: int, run: Run) -> Words:
-    """The clauses that hold none of the first `most` of `by`, or else of those kept so far."""
+def _unabsorbed(clauses: Words, by: Words | None, variables: int, run: Run) -> Words:
+    """The clauses that hold none of `by`, or else no other of themselves.
+
+    The smallest absorbers do nearly all the absorbing, and get an index. Only a formula that has
+    more needs the second step.
+    """
     if not len(clauses) or (by is not None and not len(by)):
         return clauses
+    most = ABSORBERS * min(clauses.shape[1], 8)
+    kept = _sifted(clauses, by, most, variables, run)
+    rest = (kept if by is None else by)[most:]
+    if not len(rest) or not len(kept):
+        return kept
+    return kept[~absorbed(kept, rest, variables, by is None, run)]
+
+
+def _sifted(clauses: Words, by: Words | None, most: int, variables: int, run: Run) -> Words:
+    """The clauses that hold none of the first `most` of `by`, or else of those that are kept."""
     queue = clauses.copy() if by is None else np.concatenate([by[:most], clauses])
-    absorbers = min(most, len(clauses if by is None else by))
+    # No clause absorbs another of its own size.
+    sizes = sets.sizes(clauses)
+    absorbers = min(most, int(np.searchsorted(sizes, sizes[-1])) if by is None else len(by))
     blocks = absorbers // _BLOCK + 1
     used = np.flatnonzero(sets.to_flags(np.bitwise_or.reduce(queue)[None], variables)[0])
     index = _Index(

@@ -1,17 +1,20 @@
 """Proofs that another program can check: a DIMACS formula and a DRUP refutation of it.
 
-The formula is the table's clauses and the opposite of the claim. Each of the table's clauses comes
-with the two rows that it is sep(x, y) of, so a reader need not trust rslogic for either half.
+The formula is enough of the table's clauses and the opposite of the claim. Each of the former
+comes with the two rows that it is sep(x, y) of, so a reader need not trust rslogic for either half.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from hashlib import sha256
 from itertools import count
 from os.path import lexists
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
+import numpy as np
+
+from rslogic.arrays import Bools, Words
 from rslogic.criteria.criterion import Criterion, Table, criterion_of
 from rslogic.errors import OptionError
 from rslogic.files.writing import PathLike, replacing
@@ -24,6 +27,8 @@ from rslogic.output.grids import Grid
 from rslogic.reducts.verdicts import shown_row
 from rslogic.relations.relation import row_labels
 from rslogic.runtime.run import Effort, Run
+
+CLAUSES_AT_ONCE = 2000
 
 _EXPLANATION = """\
 Claim: {claim}
@@ -117,13 +122,14 @@ def _certify(
     check_folder(folder)
     run, names, subject = criterion.run, criterion.names, criterion.subject
     with run.whole(), Glucose4(with_proof=True) as solver:
-        cnf = criterion.cnf()
-        clauses = [*sat.literals(cnf.packed, len(names)), *opposite]
+        whole = criterion.cnf().packed
         run.stage = "proving"
-        sat.add_clauses(solver, clauses, run)
-        if sat.satisfiable(solver, run):
-            model = sat.model(solver, len(names))
-            return tuple(names[each] for each in shrink(model, cnf.packed))
+        sat.add_clauses(solver, opposite, run)
+        used, model = _solve(solver, whole, len(names), run)
+        if model is not None:
+            return tuple(names[each] for each in shrink(model, whole))
+        cnf = Cnf(names, whole[used])
+        clauses = [*sat.literals(cnf.packed, len(names)), *opposite]
         variables = max([len(names), *(abs(each) for clause in opposite for each in clause)])
         pairs = Grid(_PAIRS, list(_pairs(table, criterion, cnf)))
         facts = {"noun": subject.noun, "choices": subject.choices, "clauses": len(cnf)}
@@ -145,23 +151,42 @@ def _certify(
     return None
 
 
+def _solve(solver: Any, clauses: Words, variables: int, run: Run) -> tuple[Bools, list[int] | None]:
+    """Which clauses the solver was given, and a model of them all if there is one.
+
+    It gets the smallest that its last model misses, so a proof rests on few of millions.
+    """
+    used, missed = np.zeros(len(clauses), np.bool_), np.arange(len(clauses))
+    while True:
+        more = missed[: max(CLAUSES_AT_ONCE, int(used.sum()) // 4)]
+        used[more] = True
+        sat.add_clauses(solver, sat.literals(clauses[more], variables), run)
+        if not sat.satisfiable(solver, run):
+            return used, None
+        model = sat.model(solver, variables)
+        missed = np.flatnonzero(~(clauses & sets.pack([model], variables)).any(axis=1))
+        if not len(missed):
+            return used, model
+
+
 def _pairs(table: Table, criterion: Criterion, cnf: Cnf) -> Iterator[tuple[object, ...]]:
     """A pair for each clause, in order."""
     criterion.run.stage = "finding the pair behind each clause"
     relation, everything = criterion.relation, frozenset(range(len(cnf.variables)))
-    pair_of: dict[bytes, tuple[int, int]] = {}
-
-    def note_pairs_of(x: int) -> None:
+    pair_of: dict[bytes, Sequence[int]] = {}
+    # With many clauses, going through the rows is quicker than asking for each clause's pair.
+    # Each look-up goes over all the clauses, so it waits for as many pairs.
+    everyone = range(len(relation) if len(relation) < 8 * len(cnf) else 0)
+    step = 4 * len(cnf) // max(1, len(relation)) + 1
+    for xs in (everyone[start : start + step] for start in everyone[::step]):
         criterion.run.check()
-        rows, apart = criterion.clashes(x, [])
+        others, seps = zip(*(criterion.clashes(x, []) for x in xs), strict=True)
+        pairs = np.column_stack([np.repeat(xs, [*map(len, others)]), np.concatenate(others)])
+        apart = np.concatenate(seps)
         wanted = sets.among(apart, cnf.packed)
         pair_of.update(
-            (sep.tobytes(), (x, y)) for y, sep in zip(rows[wanted], apart[wanted], strict=True)
+            zip(map(np.ndarray.tobytes, apart[wanted]), pairs[wanted].tolist(), strict=True)
         )
-
-    # With many clauses, going through the rows is quicker than asking for each clause's pair.
-    for x in range(len(relation) if len(relation) < 8 * len(cnf) else 0):
-        note_pairs_of(x)
     for number, (clause, names) in enumerate(zip(cnf.packed, cnf.clauses, strict=True), 1):
         if clause.tobytes() not in pair_of:
             pair = criterion.conflict(

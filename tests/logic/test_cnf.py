@@ -1,11 +1,14 @@
 import io
 import random
 
+import numpy as np
 import pytest
 import sympy
 from hypothesis import given
 
 import rslogic as rs
+from rslogic.logic import absorption
+from rslogic.runtime.run import Run
 from tests.forcing import both_step_sizes
 from tests.strategies import formulas
 
@@ -26,13 +29,17 @@ def test_clauses_are_absorbed(steps, clauses):
 
 
 @pytest.mark.parametrize("variables", [18, 70])
-def test_absorption_over_several_blocks_of_the_index(variables):
+@pytest.mark.parametrize("indexed", [10, absorption.ABSORBERS])
+def test_absorption_over_several_blocks_of_the_index_and_beyond(variables, indexed, monkeypatch):
+    monkeypatch.setattr(absorption, "ABSORBERS", indexed)
     rng = random.Random(0)
     pool = rng.sample(range(variables), 18)
     clauses = [rng.sample(pool, rng.randint(6, 9)) for _ in range(2500)]
     cnf = rs.Cnf.from_clauses(clauses, range(variables))
     assert len(cnf) > 1024
     assert set(map(frozenset, cnf.clauses)) == minimal(clauses)
+    halves = [rs.Cnf.from_clauses(clauses[i::2], range(variables)).packed for i in (0, 1)]
+    assert (absorption.merge(halves[0], np.vstack(halves), variables, Run()) == cnf.packed).all()
 
 
 def test_names_survive_dimacs(tmp_path):

@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rslogic as rs
+from rslogic.reducts import certificates
 from tests import reference
 from tests.benchmarks.workloads import as_table, uniform
 from tests.strategies import attribute_name, build, parse, tables
@@ -68,6 +69,18 @@ def test_a_proof_that_needs_learning(tmp_path):
     assert accepted(tmp_path) and not accepted(tmp_path, without_last_clause(tmp_path))
     rs.certify_shortest(table, len(reducts[0]), tmp_path)
     assert accepted(tmp_path)
+
+
+def test_a_large_formula_gives_only_the_clauses_that_the_proof_needs(tmp_path, monkeypatch):
+    monkeypatch.setattr(certificates, "CLAUSES_AT_ONCE", 1)
+    table = as_table(uniform(40, 14, 3))
+    reducts, clauses = rs.find_reducts(table), rs.encode(table).clauses
+    assert rs.certify_complete(table, reducts[1:], tmp_path) == reducts[0]
+    assert rs.certify_shortest(table, len(reducts[0]) + 1, tmp_path) in reducts
+    assert rs.certify_complete(table, reducts, tmp_path) is None and accepted(tmp_path)
+    assert rs.certify_shortest(table, len(reducts[0]), tmp_path) is None and accepted(tmp_path)
+    pairs = csv.DictReader((tmp_path / "pairs.csv").read_text().splitlines())
+    assert {tuple(pair["attributes"].split(", ")) for pair in pairs} < set(clauses)
 
 
 def test_there_is_no_proof_without_a_formula(tmp_path):
