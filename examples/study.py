@@ -1,8 +1,8 @@
-"""A whole study: from a messy file to reducts, verdicts, rules, cross-validation and a report.
+"""A whole study: from a noisy table with measurements to the tables and figure of a paper.
 
-    python examples/study.py [REPORT.html]
+    python examples/study.py [FOLDER]
 
-What makes a tray of seeds sprout? The data is made up; README.md beside it has the true answer.
+Who has diabetes? The data is made up; README.md beside it has the true answer.
 """
 
 import sys
@@ -10,68 +10,51 @@ from pathlib import Path
 
 import rslogic as rs
 
-DATA = Path(__file__).with_name("germination.csv")
-
-# The grower's own thresholds. rs.discretize(table) would learn some instead.
-CUTS = {"soil °C": [13], "depth cm": [2.25]}
+DATA = Path(__file__).with_name("clinic.csv")
 
 
-def read():
-    # The title, semicolons, decimal commas, blank rows and marks for "missing" need no option.
-    # What is ambiguous is refused, with the way out.
-    try:
-        rs.read_table(DATA)
-    except rs.InputError as error:
-        print("refused:", error)
-    table = rs.read_table(DATA, drop=["tray"], case="fold", drop_undecided=True)
-    print(table.source.summary())
-    return table
+def what_matters(table, folder):
+    ranking, subsets = rs.rank_attributes(table), rs.best_subsets(table)
+    print("more than chance:", ", ".join(ranking.significant))
+    print("suggested:", ", ".join(subsets.suggested.attributes))
+    ranking.write(folder / "ranking.tex")
+    subsets.write(folder / "subsets.tex")
+    rs.plot_subsets(subsets).figure.savefig(folder / "subsets.pdf")
+    return subsets.suggested
 
 
-def reduce(table):
-    for missing in ("tolerance", "value"):
-        reducts = rs.find_reducts(table, missing=missing)
-        print(reducts, *(f"  {', '.join(reduct)}" for reduct in reducts), sep="\n")
-    print("core:", ", ".join(rs.find_core(table)))
+def reducts(table, suggested):
+    print("on raw measurements,", rs.stability(table).chance)
+    binned = rs.discretize(table, "auto", bins=4)
+    # A little more than the suggested set gets wrong, which is our measure of the noise.
+    epsilon = round(suggested.errors / len(table) + 0.02, 2)
+    print(f"binned and with epsilon {epsilon},", rs.stability(binned, epsilon=epsilon).chance)
+    print(rs.verify_reduct(binned, suggested.attributes, epsilon=epsilon))
 
 
-def judge(table):
-    guess = rs.verify_reduct(table, ["soil °C", "watering", "light"])
-    print(guess)
-    for row in guess.conflict or ():
-        print("  it confuses", *table.rows()[row], sep=" | ")
-    print(rs.verify_reduct(table, rs.greedy_reduct(table, "eiqbar").attributes))
-
-
-def explain(table):
-    reduct = rs.shortest_reducts(table)[0]
-    for rule in rs.find_rules(table.select(reduct), method="certain").cover():
-        print(f"{rule}  ({len(rule.rows)} trays)")
-
-
-def cross_validate(measured):
-    # Each fold learns its own cuts from the raw numbers. Cuts or a reduct chosen on all the rows
+def rules(table, folder):
+    binned = rs.discretize(table, "auto")
+    every = rs.find_rules(binned, min_support=0.15, min_confidence=0.85, target="yes")
+    for rule in every:
+        print(f"{rule}  ({rule.right}/{rule.matched}, p = {rule.p_value:.0e})")
+    every.write(folder / "rules.tex")
+    # Each fold learns its own cuts from the raw numbers. Cuts or attributes chosen on all the rows
     # would have seen the rows held out, and flatter the result.
-    for method in ("generalized", "credible", "mlem2", "sampled"):
-        result = rs.evaluate(measured, rs.Recipe(method=method, seed=0), folds=5)
-        print(result)
-    print(f"always guessing the larger class: {result.majority:.4f}")
+    recipe = rs.Recipe(method="short")
+    print(rs.evaluate(table, recipe, folds=5))
+    rs.learn(table, recipe).save(folder / "classifier.json")
 
 
-def main(report="germination.html"):
-    print("# Reading")
-    measured = read()
-    table = rs.discretize(measured, CUTS)
-    print("\n# Reducts")
-    reduce(table)
-    print("\n# Verdicts")
-    judge(table)
-    print("\n# Rules")
-    explain(table)
-    print("\n# Cross-validation")
-    cross_validate(measured)
-    rs.make_report(table, title="Germination trial").save(report)
-    print(f"\nwrote {report}")
+def main(folder="study"):
+    folder = Path(folder)
+    folder.mkdir(exist_ok=True)
+    table = rs.read_table(DATA, decision="diabetes", drop=["patient"])
+    print("read as", table.source.summary())
+    suggested = what_matters(table, folder)
+    reducts(table, suggested)
+    rules(table, folder)
+    rs.make_report(table, title="Diabetes at the clinic").save(folder / "report.html")
+    print(f"wrote {len(list(folder.iterdir()))} files to {folder}")
 
 
 if __name__ == "__main__":

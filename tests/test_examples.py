@@ -139,20 +139,18 @@ def test_the_tolerance_thesis_on_lung_cancer(example):
     assert starting(lines, "mbar {3, 4, 9, 43}: a shortest metric reduct")
 
 
-def test_the_study_finds_what_was_planted(example, tmp_path):
+def test_the_study_finds_what_was_planted(example, tmp_path, undrawn):
     lines = example("study.py")
-    assert "'no' and 'No'" in starting(lines, "refused: ")[0]
-    # Watering stands in for moisture, which has gaps. Light and soil play no part.
-    assert starting(lines, "core: ") == ["soil °C, watering, depth cm, seed age"]
-    assert "  soil °C, moisture, depth cm, seed age" in lines
-    assert starting(lines, "{soil °C, watering, light}: not a generalized reduct")
-    assert starting(lines, "{soil °C, watering, depth cm, seed age}: a shortest")
-    assert {line.partition(" => ")[0] for line in lines if "=> sprouted = no" in line} == {
-        "soil °C in (-inf, 13)",
-        "watering = weekly",
-        "depth cm in [2.25, inf) & seed age = old",
-    }
-    accuracies = [float(line.split()[0]) for line in starting(lines, "accuracy ")]
-    assert len(accuracies) == 4 and min(accuracies) > 0.8 and max(accuracies) > 0.95
-    assert starting(lines, "always guessing the larger class: ") == [f"{82 / 148:.4f}"]
-    assert "Germination trial" in (tmp_path / "germination.html").read_text("utf-8")
+    assert (
+        starting(lines, "more than chance: ")
+        == starting(lines, "suggested: ")
+        == ["glucose, bmi, family"]
+    )
+    assert starting(lines, "on raw measurements, no shorter than chance")
+    assert starting(lines, "binned and with epsilon 0.13, shorter than chance")
+    assert starting(lines, "{glucose, bmi, family}: a shortest approximate reduct")
+    premises = {line.partition(" => ")[0] for line in lines if " => " in line}
+    assert premises == {"glucose >= 142", "bmi >= 29.45 & family = yes"}
+    assert float(starting(lines, "accuracy ")[0].split()[0]) > 0.88
+    assert lines[-1] == "wrote 6 files to study"
+    assert "Diabetes at the clinic" in (tmp_path / "study" / "report.html").read_text("utf-8")
