@@ -54,7 +54,7 @@ def _cells(line: str, known: dict[str, str]) -> list[str]:
 
 def _from_json(text: str) -> list[list[str]]:
     if re.match(r'\s*\[\s*["\]]', text):  # JSON lines, whose last may be the status
-        lines = parse_json("[" + re.sub(r"\]\s*\n\s*(?=[\[{])", "],\n", text) + "]")
+        lines = map(parse_json, filter(str.strip, text.split("\n")))
         family: Any = [each for each in lines if not isinstance(each, dict)]
     elif isinstance(family := parse_json(text), dict):
         family = family.get("reducts")

@@ -12,6 +12,7 @@ from rslogic.cli.declaring import Declaring
 from rslogic.cli.terminal import note, show_progress
 from rslogic.criteria.kinds import KINDS
 from rslogic.errors import OptionError, check_choice
+from rslogic.files.reading import File as Readable
 from rslogic.output.phrases import counted, listed
 from rslogic.relations.relation import SEMANTICS
 from rslogic.runtime.run import Effort, Options, Run
@@ -76,7 +77,7 @@ class Reading(Declaring):
     input_format: str | None = None
     drop_undecided: bool = False
 
-    def read(self, file: str, missing: str, working: "Working") -> DecisionTable:
+    def read(self, file: Readable, missing: str, working: "Working") -> DecisionTable:
         """The table, discretised if asked. What was read is told on standard error."""
         table = self.read_raw(file)
         if self.discretize is not None:
@@ -99,7 +100,7 @@ class Reading(Declaring):
             note(f"note: {each}")
         return table
 
-    def read_raw(self, file: str, like: Mapping[str, Any] | None = None) -> DecisionTable:
+    def read_raw(self, file: Readable, like: Mapping[str, Any] | None = None) -> DecisionTable:
         """The table as it is in the file. `like` is the reading of an earlier one."""
         if self.no_decision and self.decision is not None:
             raise OptionError("--decision and --no-decision exclude each other")

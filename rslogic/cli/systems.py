@@ -8,6 +8,7 @@ from rslogic.coverings.files import is_json, read_system
 from rslogic.coverings.multivalued import system_from_table
 from rslogic.coverings.system import CoveringSystem
 from rslogic.errors import OptionError
+from rslogic.files.reading import File, held
 from rslogic.output.phrases import counted
 from rslogic.table import DecisionTable
 
@@ -16,16 +17,18 @@ def read_table_or_system(
     file: str, reading: Reading, missing: str, working: Working
 ) -> DecisionTable | CoveringSystem:
     """A system if the file is JSON, or a table under `--input-format covering`; else the table."""
-    if reading.input_format == "covering" or is_json(file, reading.input_format):
-        return read_as_system(file, reading, working)
-    return reading.read(file, missing, working)
+    content = held(file)
+    if reading.input_format == "covering" or is_json(content, reading.input_format):
+        return read_as_system(content, reading, working)
+    return reading.read(content, missing, working)
 
 
 def read_as_system(
-    file: str, reading: Reading, working: Working, separator: str = "|", objects: str | None = None
+    file: File, reading: Reading, working: Working, separator: str = "|", objects: str | None = None
 ) -> CoveringSystem:
     if reading.input_format == "covering":
         reading = replace(reading, input_format=None)
+    file = held(file)
     if not is_json(file, reading.input_format):
         table = _read_table(file, reading, working, objects)
         if table.comparisons:
@@ -49,7 +52,7 @@ def read_as_system(
 
 
 def _read_table(
-    file: str, reading: Reading, working: Working, objects: str | None
+    file: File, reading: Reading, working: Working, objects: str | None
 ) -> DecisionTable:
     """As `Reading.read`, but with no advice to drop the column that names the objects."""
     if objects is None or reading.discretize is not None:

@@ -1,18 +1,15 @@
 """Reading a covering system: from JSON, or from a table whose cells hold several values."""
 
-import os
+import io
 import re
-import sys
 from collections.abc import Hashable
-from contextlib import suppress
-from pathlib import Path
 from reprlib import repr as brief
 from typing import Any
 
 from rslogic.coverings.multivalued import system_from_table
 from rslogic.coverings.system import CoveringSystem
 from rslogic.errors import InputError, OptionError, unknown
-from rslogic.files.reading import File, name_of, naming, parse_json, read_text
+from rslogic.files.reading import File, held, name_of, naming, parse_json, read_text
 from rslogic.table import read_table
 from rslogic.table.roles import by_name, tidy
 
@@ -33,6 +30,7 @@ def read_system(
         separator: What stands between the values in a table's cell, as in `good|fair`.
         objects: The table's column of names. Left out, objects are row positions from 0.
     """
+    path = held(path)
     if not is_json(path, reading.get("format")):
         spelling = {key: reading.get(key) for key in ("na", "case", "decimal")}
         return system_from_table(read_table(path, **reading), separator, objects, **spelling)
@@ -44,28 +42,13 @@ def read_system(
         return _from_json(parse_json(text, object_pairs_hook=by_name))
 
 
-def is_json(file: File, format: str | None = None) -> bool:
-    """Whether the format, the file's name or its first bytes say JSON. Nothing is used up."""
+def is_json(file: io.BytesIO | io.StringIO, format: str | None = None) -> bool:
+    """Whether the format says JSON, or else the name or the start of a `held` file."""
     if format is not None:
         return format == "json"
-    named = name_of(file).lower().removesuffix(".gz").endswith(".json")
-    return named or bool(_OPENING.match(_opening(file)))
-
-
-def _opening(file: Any) -> bytes:
-    stream: Any = sys.stdin.buffer if isinstance(file, str) and file == "-" else file
-    with suppress(OSError, ValueError, AttributeError):  # the reader will say what is wrong
-        if isinstance(stream, str | os.PathLike):
-            if not Path(stream).is_file():  # what is read from a pipe is gone
-                return b""
-            with Path(stream).open("rb") as opened:
-                return opened.read(1024)
-        if not stream.seekable():
-            return bytes(stream.peek(1024))
-        position, start = stream.tell(), stream.read(1024)
-        stream.seek(position)
-        return start.encode() if isinstance(start, str) else bytes(start)
-    return b""
+    start = file.getvalue()[:1024]
+    opens = _OPENING.match(start.encode() if isinstance(start, str) else start)
+    return bool(opens) or file.name.lower().removesuffix(".gz").endswith(".json")
 
 
 def _from_json(document: Any) -> CoveringSystem:

@@ -78,6 +78,15 @@ def load(file: File) -> bytes | str:
     )
 
 
+def held(file: File) -> io.BytesIO | io.StringIO:
+    """The file in memory, under its name, so that even a pipe can be looked into beforehand."""
+    with naming(file):
+        content = load(file)
+    stream = io.BytesIO(content) if isinstance(content, bytes) else io.StringIO(content)
+    stream.name = name_of(file)
+    return stream
+
+
 def _read(stream: Any, most_held: int = MOST_HELD) -> bytes | str:
     """All of a stream. What is long, and can be read twice, is measured before it is kept."""
     if isinstance(stream.read(0), str):
