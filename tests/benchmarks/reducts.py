@@ -1,6 +1,12 @@
-"""All reducts from a file, beside Rseslib; writing them, beside SHD; and the command's start."""
+"""All reducts from a file, beside Rseslib; writing them, beside SHD; and the command's start.
+
+    python -m tests.benchmarks.reducts [SECONDS [FOLDER]]
+
+Rseslib gets SECONDS for each table of FOLDER. Where it needs more, the ratio is a lower bound.
+"""
 
 import sys
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,18 +16,21 @@ from tests.benchmarks.harness import Comparison, Run, best_of, run_child
 from tests.public import DATA
 
 RSLOGIC = [sys.executable, "-m", "rslogic"]
+RSESLIB = {"kind": "metric", "missing": "value"}  # its defaults
+MOST = 200_000  # reducts; Rseslib takes over a minute for 115,556
 
 
-def from_the_file():
+def from_the_file(seconds, folder):
     table = Comparison("Reducts from the file, as tuples; warm, in process, all cores", "Rseslib")
-    for name in "flags", "dermatology", "mushroom", "nursery", "letter":
-        path = DATA / f"{name}.arff"
-        ours = best_of(
-            lambda path=path: list(rs.find_reducts(rs.read_table(path), missing="value"))
-        )
-        read = rs.read_table(path)
+    for path in sorted([*folder.glob("*.arff"), *folder.glob("*.csv")]):
+        load = partial(rs.read_table, path, decision=-1, drop_undecided=True)
+        read = load()
+        if not rs.count_reducts(read, **RSESLIB, limit=MOST, timeout=2).complete:
+            print(f"{path.stem}: left out, as out of Rseslib's reach")
+            continue
+        ours = best_of(lambda load=load: list(rs.find_reducts(load(), **RSESLIB)), 5)
         family = {frozenset(read.positions(each)) for each in ours.answer}
-        table.add(name, ours._replace(answer=family), peers.rseslib_reducts(read), 10)
+        table.add(path.stem, ours._replace(answer=family), peers.rseslib_reducts(read, seconds), 25)
     table.mean(100)
 
 
@@ -46,11 +55,11 @@ def starting():
     )
 
 
-def main():
-    from_the_file()
+def main(seconds=3, folder=DATA):
+    from_the_file(float(seconds), Path(folder))
     writing()
     starting()
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])
