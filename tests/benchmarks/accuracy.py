@@ -1,10 +1,11 @@
-"""Cross-validated accuracy of the default classifier, beside a tree and a forest.
+"""Cross-validated accuracy: short rules beside JRip, or the default beside a tree and a forest.
 
-python -m tests.benchmarks.accuracy [--tuning] [--seed N]
+python -m tests.benchmarks.accuracy [jrip | trees | tuning | gaps] [--seed N]
 """
 
 import sys
 from argparse import ArgumentParser
+from functools import partial
 from statistics import mean
 
 import numpy as np
@@ -14,8 +15,11 @@ from sklearn.tree import DecisionTreeClassifier
 
 import rslogic as rs
 from rslogic.estimators import RuleClassifier
-from rslogic.learning.evaluation import evaluate, stratified_folds
+from rslogic.learning.evaluation import evaluate
+from rslogic.learning.folds import stratified_folds
 from rslogic.learning.recipe import Recipe
+from tests.benchmarks import jrip
+from tests.benchmarks.harness import NOT_RUN, best_of, duration
 from tests.public import DATA
 
 # Both lists were fixed before any result was seen. FIGURE is every second public table in
@@ -29,6 +33,9 @@ TUNING = (
     "anneal.orig audiology breast.cancer credit.a cylinder.bands flags iris landsat letter "
     "lung-cancer mushroom postoperative.patient.data splice student-mat student-por tic-tac-toe zoo"
 )
+# No constant of `short` was chosen on any of these.
+SHORT = "vote breast.w credit.a credit.g hepatitis lymph tic-tac-toe kr.vs.kp"
+NUMERIC = "diabetes ecoli glass iris wine landsat"
 INCOMPLETE = "postoperative.patient.data hepatitis vote"
 IDS = {
     "cylinder.bands": ["timestamp", "cylinder_number", "job_number"],
@@ -37,12 +44,13 @@ IDS = {
     "sponge": ["Name"],
     "zoo": ["animal"],
 }
-FOLDS, MARGIN = 10, 2
+DECISIONS = {"wine": {"decision": "class"}}
+FOLDS, SHORT_FOLDS, MARGIN = 10, 5, 2
 
 
 def read(name):
     [path] = (each for each in DATA.iterdir() if each.stem == name)
-    return rs.read_table(path, drop=IDS.get(name, ()))
+    return rs.read_table(path, drop=IDS.get(name, ()), **DECISIONS.get(name, {}))
 
 
 def one_hot(table):
@@ -87,15 +95,58 @@ def against_trees(names, seed):
     print(f"rules less tree: {rules - tree:+.1f} points; {MARGIN} {verdict}")
 
 
+def short_rules(table, fold, seed):
+    """The accuracy in percent, the mean number of conditions, and how many choices were proven.
+
+    An interval with two ends counts twice, as it does for JRip.
+    """
+    right = conditions = proven = 0
+    for at in range(SHORT_FOLDS):
+        rules = rs.learn(table.take(fold != at), Recipe(method="short", seed=seed))
+        right += rs.predict(rules, table.take(fold == at)).accuracy * (fold == at).sum()
+        values = [value for rule in rules for value in rule.conditions.values()]
+        intervals = (each for each in values if isinstance(each, rs.Interval))
+        conditions += len(values) + sum(np.isfinite(each.high - each.low) for each in intervals)
+        proven += rules.choice["proven"]
+    return 100 * right / len(table), conditions / SHORT_FOLDS, proven
+
+
+def against_jrip(names, seed):
+    print(f"\nAccuracy in percent; {SHORT_FOLDS} stratified folds, seed {seed}")
+    show("table", ["short", "conditions", "proven", "JRip", "conditions"])
+    results = []
+    for name in names.split():
+        table = read(name)
+        fold = stratified_folds(table, SHORT_FOLDS, seed)
+        theirs = jrip.cross_validate(table, fold) if jrip.is_installed() else ()
+        results.append([*short_rules(table, fold, seed), *theirs])
+        show(name, [*results[-1], NOT_RUN][:5])
+    means = np.mean(results, axis=0)
+    show("mean", means)
+    if jrip.is_installed():
+        print(f"short less JRip: {means[0] - means[3]:+.2f} points")
+
+
+def time_of_a_fit():
+    print("\nOne fit of short rules on 1,000 rows of 20 numbers, on one thread")
+    random = np.random.default_rng(0)
+    cells, noise = random.random((1000, 20)), random.random(1000)
+    sums = cells[:, :6].sum(axis=1)
+    kinds = {"a sum": sums > 3, "five classes": (2 * sums).clip(4, 8) // 1, "noise": noise > 0.5}
+    for name, labels in kinds.items():
+        table = rs.DecisionTable.from_rows(np.column_stack([cells, labels]), range(21))
+        run = best_of(partial(rs.learn, table, Recipe(method="short"), jobs=1), 1, warm_up=False)
+        show(name, [duration(run.seconds)])
+
+
 def credible_against_mlem2(seed):
-    print("\nThe same folds; missing: tolerance, but for mlem2 value")
+    print(f"\nAccuracy in percent; {FOLDS} stratified folds, seed {seed}")
     recipes = {
         "credible": Recipe(method="credible", seed=seed),
-        "mlem2": Recipe(method="mlem2", missing="tolerance", seed=seed),
-        "mlem2 upper": Recipe(
-            method="mlem2", missing="tolerance", approximation="upper", seed=seed
-        ),
-        "mlem2 value": Recipe(method="mlem2", missing="value", seed=seed),
+        "mlem2": Recipe(method="mlem2", seed=seed),
+        "mlem2 upper": Recipe(method="mlem2", approximation="upper", seed=seed),
+        "mlem2 toler.": Recipe(method="mlem2", missing="tolerance", seed=seed),
+        "short": Recipe(method="short", seed=seed),
     }
     show("table", [*recipes, "majority"])
     for name in INCOMPLETE.split():
@@ -106,16 +157,19 @@ def credible_against_mlem2(seed):
 
 def main():
     parser = ArgumentParser()
-    parser.add_argument("--tuning", action="store_true")
+    parser.add_argument("part", nargs="?", default="jrip", choices=["jrip", "trees", "tuning", "gaps"])
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
     if not DATA.is_dir():
         sys.exit("this benchmark needs the public tables")
-    if given.tuning:
-        against_trees(TUNING, given.seed)
-    else:
-        against_trees(FIGURE, given.seed)
+    if given.part == "jrip":
+        against_jrip(SHORT, given.seed)
+        against_jrip(NUMERIC, given.seed)
+        time_of_a_fit()
+    elif given.part == "gaps":
         credible_against_mlem2(given.seed)
+    else:
+        against_trees(FIGURE if given.part == "trees" else TUNING, given.seed)
 
 
 if __name__ == "__main__":

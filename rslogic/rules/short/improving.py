@@ -20,7 +20,7 @@ from rslogic.rules.short.rows import Candidate, Rows
 # A list is a matrix with a line for each rule: its class, its size, and its conditions.
 LABEL, SIZE, FIRST = 0, 1, 2
 
-STEPS = 80  # at each price, and as many again for every four rules
+STEPS = 160  # at each price, and as many again for every four rules
 _MOST_WORDS = 1 << 25  # that one search reads at one price
 
 

@@ -1,5 +1,7 @@
 """The conditions that short rules are made of."""
 
+from math import isqrt
+
 import numpy as np
 
 from rslogic.arrays import Codes, Ints
@@ -10,7 +12,7 @@ from rslogic.rules.induction import Induction
 from rslogic.rules.short.rows import Rows
 from rslogic.table.comparisons import Order
 
-BINS = 32  # of equal frequency, whose ends are the cuts
+FEWEST_BINS, MOST_BINS = 12, 32  # between them, the root of the rows: more cuts would fit noise
 MOST_VALUES = 256  # of one attribute
 MOST_CONDITIONS = 4096  # in one search
 
@@ -21,6 +23,7 @@ def offered_ranges(induction: Induction) -> Ints:
     Under an order only one side is offered: the one that speaks for a higher class.
     """
     table, parts = induction.table, [np.zeros((0, 3), np.int64)]
+    bins = min(max(FEWEST_BINS, isqrt(len(table))), MOST_BINS)
     order = table.comparisons.get(table.columns[-1].name)
     ranges = induction.ranges(upward=not isinstance(order, Order) or order.increasing)
     starts = np.searchsorted(ranges[:, 0], np.arange(len(table.conditions) + 1)).tolist()
@@ -30,7 +33,7 @@ def offered_ranges(induction: Induction) -> Ints:
         parts.append(own[values:])  # "is missing", where that is a value
         own, codes = own[:values], codes[(codes >= 0) & (codes < values)]
         if induction.joins_values(column) and column.name not in table.comparisons:
-            gaps = _places(codes, len(own) - 1, BINS)
+            gaps = _places(codes, len(own) - 1, bins)
             above, below = own[gaps + 1], own[gaps]
             above[:, 2] = below[:, 1] = OPEN
             parts += [above, below]
