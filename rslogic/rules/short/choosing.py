@@ -46,7 +46,9 @@ class Choice:
         self, rows: Rows, terms: Terms, pool: Sequence[Candidate], start: Sequence[Candidate]
     ) -> None:
         self.rows, self.terms, self.pool = rows, terms, pool
-        self.best, self.proven = list(start), False
+        decided = zip(start, rows.decided(start), strict=True)
+        useful = [rule for rule, own in decided if not rule[1] or own[rows.labels == rule[0]].any()]
+        self.best, self.proven = useful, False
         self._words_left = MOST_WORDS
 
     def search(self, run: Run) -> None:

@@ -10,6 +10,7 @@ from rslogic.rules.conditions import joined
 from rslogic.rules.induction import Induction
 from rslogic.rules.rule_set import RuleSet
 from rslogic.rules.short.choosing import Choice, pooled
+from rslogic.rules.short.imagining import imagined_weight, with_imagined
 from rslogic.rules.short.improving import Search, Terms
 from rslogic.rules.short.offering import offered_ranges
 from rslogic.rules.short.pricing import cheapest_first, held_out_prices, lower_price
@@ -19,6 +20,8 @@ MOST_RULES = 100
 MOST_SIZE = 8  # conditions of a rule
 MOST_CLASSES = 1000
 MOST_ROWS = 20_000  # to set the price and gather the pool on; the choice counts them all
+MARKUP = 1.3  # on the price, when made-up rows help to pay it
+LEAST_PRICE = int(0.45 * ROW)
 STARTS = 8  # of searches for the pool
 
 
@@ -42,11 +45,16 @@ def short_rules(induction: Induction, seed: int, max_rules: int | None) -> RuleS
         run.stage = "pricing conditions"
         ranges = offered_ranges(induction)
         rows = Rows.of(induction, ranges, some, weights)
-        prices = held_out_prices(rows, ranges, terms, random, run)
+        prices, error = held_out_prices(rows, ranges, terms, random, run)
         run.stage = "gathering rules"
+        if imagined := imagined_weight(induction, error):
+            rows = with_imagined(induction, ranges, imagined, random)
+            prices = [int(MARKUP * each) for each in prices]
         searches = Search.several(STARTS, rows, ranges, terms, random)
         for price in prices:
-            terms = terms._replace(price=price * len(order) // len(some))
+            # The choice counts the training rows, all of them and no others.
+            own = max(price * len(order) // (len(some) + imagined), LEAST_PRICE)
+            terms = terms._replace(price=own)
             lower_price(searches, price, run)
     largest = int(np.bincount(induction.labels, weights).argmax())
     ranges, lists = _compacted(ranges, cheapest_first(searches) or [[(largest, ())]])

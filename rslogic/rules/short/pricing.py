@@ -35,24 +35,25 @@ def cheapest_first(searches: Sequence[Search]) -> list[list[Candidate]]:
 
 def held_out_prices(
     rows: Rows, ranges: Ints, terms: Terms, random: np.random.Generator, run: Run
-) -> list[int]:
-    """The ladder, down to the price whose lists err least on rows that they have not seen."""
+) -> tuple[list[int], float]:
+    """The ladder, down to the price whose lists err least on unseen rows; and on what share."""
     places = rows.places  # class by class, so that dealing them out in turn stratifies
     prices, dealt = ladder(len(places)), np.arange(len(places)) % FOLDS
     if len(places) < 4 * FOLDS:  # so few say nothing of the price; let a rule pay with two rows
-        return [each for each in prices if each >= 0.6 * ROW]
+        return [each for each in prices if each >= 0.6 * ROW], 0
     held_out = [rows.only(places[dealt == fold]) for fold in range(FOLDS)]
     training = [rows.only(places[dealt != fold]) for fold in range(FOLDS)]
     folds = [Search.several(STARTS, some, ranges, terms, random) for some in training]
     toll = ROW * (TOLL + len(places) / 10_000)
-    scores: list[float] = []
+    errors, scores = list[int](), list[float]()
     for price in prices:
         lower_price([search for fold in folds for search in fold], price, run)
         lists = [cheapest_first(fold)[0] for fold in folds]
         size = sum(map(size_of, lists)) / FOLDS
-        scores.append(sum(map(Rows.errors, held_out, lists)) + toll * size)
+        errors.append(sum(map(Rows.errors, held_out, lists)))
+        scores.append(errors[-1] + toll * size)
         if size > _LONG and min(scores) < min(scores[-_PATIENCE:]):
             break
     # One score is mostly noise, so each leans on its neighbours.
     smooth = np.convolve(np.pad(scores, 1, "edge"), [1, 2, 1], "valid")
-    return prices[: int(smooth.argmin()) + 1]
+    return prices[: int(smooth.argmin()) + 1], min(errors) / ROW / len(places)
