@@ -11,6 +11,7 @@ import numpy as np
 from rslogic.arrays import Bools, Codes, Floats, Ints, Words
 from rslogic.logic.lists import Lists
 from rslogic.logic.where.tree import FALSE, TRUE, Formula
+from rslogic.output.outcome import Basis
 from rslogic.relations.relation import SEMANTICS, Relation, frozen, relation_of
 from rslogic.rules.conditions import Range, Ranges, as_array, conditions_of, own_ranges, spans_of
 from rslogic.rules.measuring import ByClass, measure
@@ -205,8 +206,15 @@ class Induction:
         )
         rules = rules._replace(conditions=numbered)
         about = self.method, self.run.status, self.table, self.only
-        found = RuleSet(words, rules, *about, chance=self.chance)
+        found = RuleSet(words, rules, *about, chance=self.chance, basis=self.basis)
         return found.strongest_first() if sort else found
+
+    @cached_property
+    def basis(self) -> Basis:
+        """The table's, less the numbers that the method cuts itself."""
+        basis, columns = self.table.basis, self.table.conditions
+        cut = {each.name for each in columns if self.cutting and each.numeric}
+        return replace(basis, raw=tuple(name for name in basis.raw if name not in cut))
 
     @property
     def only(self) -> dict[str, object]:

@@ -63,7 +63,6 @@ class RuleSet(Listing[Rule]):
 
     def __post_init__(self) -> None:
         subject = subject_of(self.method, self.vocabulary.missing)
-        self.basis = self.basis if self.table is None else self.table.basis
         self.subject = replace(subject.narrowed(**self.only), basis=self.basis)
 
     def __repr__(self) -> str:

@@ -131,6 +131,8 @@ def wholeness(column: Column) -> str | None:
 def _bins(column: Column, cuts: tuple[float, ...]) -> list[int] | NDArray[np.intp]:
     if isinstance(column.values, Numbers) and column.values.array.dtype.kind == "f":
         return np.searchsorted(cuts, column.values.array, side="right")
+    if column.numeric:
+        return [bisect_right(cuts, value) for value in column.values]
     bins = []
     for value in column.values:
         number: Any = value_key(value) if isinstance(value, str) else value

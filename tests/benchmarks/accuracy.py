@@ -157,7 +157,9 @@ def credible_against_mlem2(seed):
 
 def main():
     parser = ArgumentParser()
-    parser.add_argument("part", nargs="?", default="jrip", choices=["jrip", "trees", "tuning", "gaps"])
+    parser.add_argument(
+        "part", nargs="?", default="jrip", choices=["jrip", "trees", "tuning", "gaps"]
+    )
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
     if not DATA.is_dir():

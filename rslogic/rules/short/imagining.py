@@ -19,19 +19,24 @@ from rslogic.table import Column, DecisionTable
 ROWS = DRAWS = 3000
 MIXING = 0.15  # the share of cells that come from other rows
 MOST_ROWS, MOST_ATTRIBUTES = 5000, 300
+MOST_WEIGHT = 1500
 LEAST_ERROR = 0.02
+LEAST_SIGNAL = 0.92  # of the error of guessing; above that, the vote is mostly noise
 _GRADES = 4  # of how clear a vote was
 
 
 def imagined_weight(induction: Induction, error: float) -> int:
     """For how many training rows the made-up ones count, if lists err on this share of new rows.
 
-    For none where there is little to gain, or where the vote would not heed what the user said.
+    For none if the lists are nearly perfect or no better than guessing, or if
+    the vote would not heed what the user said.
     """
     table, rows = induction.table, len(induction.labels)
     is_plain = induction.weights is None and not table.comparisons
     is_small = rows <= MOST_ROWS and 0 < len(table.conditions) <= MOST_ATTRIBUTES
-    return min(3 * rows, 1500) if is_plain and is_small and error >= LEAST_ERROR else 0
+    guessing = 1 - max(induction.blank.class_sizes) / rows
+    is_worth_it = LEAST_ERROR <= error < LEAST_SIGNAL * guessing
+    return min(3 * rows, MOST_WEIGHT) if is_plain and is_small and is_worth_it else 0
 
 
 def with_imagined(

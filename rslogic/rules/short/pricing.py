@@ -16,7 +16,7 @@ FOLDS = 5
 STARTS = 2  # of searches in a fold
 _PATIENCE = 3  # prices
 _LONG = 16  # conditions
-TOLL = 0.15  # rows for each condition: of lists that predict alike, the shorter wins
+TOLL = 0.025  # standard errors that each condition must gain on the held-out rows
 
 
 def ladder(rows: int) -> list[int]:
@@ -44,16 +44,16 @@ def held_out_prices(
     held_out = [rows.only(places[dealt == fold]) for fold in range(FOLDS)]
     training = [rows.only(places[dealt != fold]) for fold in range(FOLDS)]
     folds = [Search.several(STARTS, some, ranges, terms, random) for some in training]
-    toll = ROW * (TOLL + len(places) / 10_000)
-    errors, scores = list[int](), list[float]()
+    errors, sizes = list[float](), list[float]()
     for price in prices:
         lower_price([search for fold in folds for search in fold], price, run)
         lists = [cheapest_first(fold)[0] for fold in folds]
-        size = sum(map(size_of, lists)) / FOLDS
-        errors.append(sum(map(Rows.errors, held_out, lists)))
-        scores.append(errors[-1] + toll * size)
-        if size > _LONG and min(scores) < min(scores[-_PATIENCE:]):
+        sizes.append(sum(map(size_of, lists)) / FOLDS)
+        errors.append(sum(map(Rows.errors, held_out, lists)) / ROW)
+        toll = TOLL * sqrt(min(errors) + 1) + len(places) / 10_000
+        scores = np.array(errors) + toll * np.array(sizes)
+        if sizes[-1] > _LONG and scores.argmin() < len(scores) - _PATIENCE:
             break
     # One score is mostly noise, so each leans on its neighbours.
     smooth = np.convolve(np.pad(scores, 1, "edge"), [1, 2, 1], "valid")
-    return prices[: int(smooth.argmin()) + 1], min(errors) / ROW / len(places)
+    return prices[: int(smooth.argmin()) + 1], min(errors) / len(places)
