@@ -3,7 +3,7 @@
 clauses    the clauses of pairs and of rows, with their counts
 evidence   what a loss is counted on, laid out for the kernels
 groups     a set's loss from the groups of rows that it leaves together
-few_values the losses of 64 attributes at once, from large groups
+few_values the losses of many attributes at once, from large groups
 clashes    the losses of 64 sets at once, from the pairs of rows that are left together
 trail      what is left together along the path of the walk
 memo       what the walk has learnt, shared by its threads

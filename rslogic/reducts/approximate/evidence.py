@@ -16,7 +16,7 @@ from rslogic.logic import sets
 from rslogic.logic.problem import UNBOUNDED
 from rslogic.reducts.approximate import groups
 from rslogic.reducts.approximate.clashes import LOW, Clashes
-from rslogic.reducts.approximate.few_values import FEW
+from rslogic.reducts.approximate.few_values import Values, values_of
 from rslogic.relations.cells import first_equal
 
 LOSSES = {"errors": groups.ERRORS, "pairs": groups.PAIRS, "rows": groups.ROWS}
@@ -36,9 +36,7 @@ class Table(NamedTuple):
     """Bit p of the codes of word w's attributes is `planes[row, w, p]`."""
     members: Int32s
     """All the rows as one group, marked by label."""
-    few: Words
-    """The set of the attributes with few values, of which none has more than `values`."""
-    values: int
+    values: Values
     repetitive: int = 0
     """On fewer of the first attributes than this, enough rows are equal to be worth merging."""
 
@@ -96,9 +94,7 @@ def of_columns(
     planes = np.stack([sets.from_flags(by_row & 1 << p != 0) for p in range(depth)], axis=2)
     lines = np.zeros((2 * len(order) + 1 + (1 << min(LOW, len(order))), len(rows)), np.int32)
     lines[: len(order)] = codes
-    values = codes.max(axis=1) + 1
-    few, most = sets.from_flags(values[None] <= FEW)[0], int(values[values <= FEW].max(initial=0))
-    table = Table(LOSSES[loss], len(order), len(labels), lines, planes, members, few, most)
+    table = Table(LOSSES[loss], len(order), len(labels), lines, planes, members, values_of(codes))
     _join_columns(table, np.empty(2 << len(rows).bit_length(), np.int32))
     distinct = lines[len(order) : 2 * len(order)].max(axis=1)
     table = table._replace(repetitive=int((distinct < MERGED_BELOW * len(rows)).sum()))
@@ -122,8 +118,7 @@ def of_clauses(
         np.zeros((0, 0), np.int32),
         np.zeros((0, 0, 0), np.uint64),
         np.zeros((0, 4), np.int32),
-        sets.pack([[]], len(order))[0],
-        0,
+        values_of(np.zeros((0, 0), np.int32)),
     )
     renumbered = Evidence(table, None, order, variables).renumbered(clauses)
     clashes = Clashes(

@@ -29,6 +29,7 @@ from rslogic.reducts.approximate.groups import as_int
 
 CLASHES_A_MEMBER = 4  # groups with more are cheaper to keep as they are
 MOST_CLASH_WORDS = 1 << 21
+_CLASH_COST = 4  # of listing one, in members read
 _LAST_EPOCH = (1 << 31) - 1
 
 # What is known of a level: the attribute that led to it, how many members it has (-1 if it has
@@ -85,7 +86,7 @@ def new_trail(evidence: Evidence, depth: int) -> Trail:
         np.zeros((values, 3), np.int64),
         np.empty(max(values + 1, listable), np.int32),
         np.zeros(2 * listable, np.uint64),
-        np.zeros((3, 64), np.int64),
+        np.zeros((4, 64), np.int64),
         np.zeros(64, np.int64),
     )
 
@@ -117,32 +118,46 @@ def _highest(word: Word) -> int:
 @kernel
 def _descend(table: Table, trail: Trail, level: int, attribute: int) -> None:
     """Make a level from the one above it; level 0 from the table."""
-    above, members = trail.levels[max(level - 1, 0)], -1
-    if level and above[_MEMBERS] < 0:
+    above, own = trail.levels[max(level - 1, 0)], trail.levels[level]
+    if level and _has_clashes(table, trail, level - 1):
         left = trail.left[level - 1, : above[_CLASHES]]
-        clashes = sift(trail.clashes, left, attribute, trail.left[level])
+        own[_MEMBERS], own[_CLASHES] = -1, sift(trail.clashes, left, attribute, trail.left[level])
         trail.state[WORK] += len(left) // 2
+    elif len(table.members):
+        source = trail.members[level - 1, : above[_MEMBERS]] if level else table.members
+        column = table.columns[attribute if level else prefix_line(table, 0)]
+        out = trail.members[level]
+        size = groups.split(source, column, trail.places, trail.rows, out)
+        if 0 <= attribute < table.repetitive:  # only lower attributes are still to come
+            size = groups.merge(
+                out[:size], table.columns[prefix_line(table, attribute)], trail.rows
+            )
+        pairs, own[_RUNS] = groups.number(out[:size])
+        own[_MEMBERS], own[_CLASHES] = size, 2 * pairs if table.loss == groups.ROWS else pairs
+        trail.state[WORK] += 4 * len(source)
     else:
-        clashes = len(trail.clashes.weights)
-        if len(table.members):
-            source = trail.members[level - 1, : above[_MEMBERS]] if level else table.members
-            column = table.columns[attribute if level else prefix_line(table, 0)]
-            out, room = trail.members[level], clashes
-            members = groups.split(source, column, trail.places, trail.rows, out)
-            if 0 <= attribute < table.repetitive:  # only lower attributes are still to come
-                lower = table.columns[prefix_line(table, attribute)]
-                members = groups.merge(out[:members], lower, trail.rows)
-            clashes, trail.levels[level, _RUNS] = groups.number(out[:members])
-            clashes *= 2 if table.loss == groups.ROWS else 1
-            trail.state[WORK] += 4 * len(source)
-            if clashes <= min(room, trail.clashes_a_member * members):
-                list_clashes(out[:members], table.planes, table.loss, trail.rows, trail.clashes)
-                trail.state[WORK] += 2 * clashes * len(trail.clashes.clauses)
-                members = -1
-        for i in range(clashes if members < 0 else 0):
-            trail.left[level, i] = i
-    trail.levels[level, _ATTRIBUTE], trail.state[_DEPTH] = attribute, level
-    trail.levels[level, _MEMBERS], trail.levels[level, _CLASHES] = members, clashes
+        own[_CLASHES] = len(trail.clashes.weights)
+        _leave_all(trail, level)
+    own[_ATTRIBUTE], trail.state[_DEPTH] = attribute, level
+
+
+@kernel
+def _has_clashes(table: Table, trail: Trail, level: int) -> bool:
+    """Whether a level has its clashes in place of groups. If they are few, it gets them now."""
+    size, clashes = trail.levels[level, _MEMBERS], trail.levels[level, _CLASHES]
+    if size >= 0 and clashes <= min(len(trail.clashes.weights), trail.clashes_a_member * size):
+        members = trail.members[level, :size]
+        list_clashes(members, table.planes, table.loss, trail.rows, trail.clashes)
+        trail.state[WORK] += 2 * clashes * len(trail.clashes.clauses)
+        _leave_all(trail, level)
+    return bool(trail.levels[level, _MEMBERS] < 0)
+
+
+@inline
+def _leave_all(trail: Trail, level: int) -> None:
+    trail.levels[level, _MEMBERS] = -1
+    for i in range(trail.levels[level, _CLASHES]):
+        trail.left[level, i] = i
 
 
 @kernel
@@ -152,22 +167,17 @@ def sufficient(table: Table, trail: Trail, lanes: int, w: int, wanted: Word, all
     Of singles, the losses are then in `trail.totals`.
     """
     level = trail.state[_DEPTH]
-    size, found = trail.levels[level, _MEMBERS], NONE
-    if size < 0:
-        left, matched = trail.left[level, : trail.levels[level, _CLASHES]], trail.matched
-        found, read = lanes_within(
-            trail.clashes, left, table.loss, lanes, w, wanted, allowed, matched, trail.totals
+    found, asked = _by_value(table, trail, lanes, w, wanted, allowed)
+    size, clashes = trail.levels[level, _MEMBERS], trail.levels[level, _CLASHES]
+    # A few questions do not pay for listing the clashes.
+    if size < 0 or (clashes <= size * popcount(asked) and _has_clashes(table, trail, level)):
+        left, matched = trail.left[level, :clashes], trail.matched
+        more, read = lanes_within(
+            trail.clashes, left, table.loss, lanes, w, asked, allowed, matched, trail.totals
         )
         trail.state[WORK] += read + 32
-        return found
-    members, asked = trail.members[level, :size], wanted
-    few, work = wanted & table.few[w], table.values * (size + RUN_COST * trail.levels[level, _RUNS])
-    if lanes == SINGLES and work < 2 * size * popcount(few):
-        losses_by_value(
-            members, table.planes, w, table.values, table.loss, trail.tallies, trail.totals
-        )
-        found, asked = counters.at_most(trail.totals, allowed) & few, wanted & ~few
-        trail.state[WORK] += work // 2
+        return (found | more) & wanted
+    members = trail.members[level, :size]
     while asked != NONE:
         # Falling short shows early, so small subsets go first. Only one prefix need fall short.
         lane = _highest(asked) if lanes == PREFIXES else lowest(asked)
@@ -183,6 +193,41 @@ def sufficient(table: Table, trail: Trail, lanes: int, w: int, wanted: Word, all
             break
         asked &= ~(found | bit_of(lane))
     return found & wanted
+
+
+@inline
+def _by_value(
+    table: Table, trail: Trail, lanes: int, w: int, wanted: Word, allowed: int
+) -> tuple[Word, Word]:
+    """Settle the lanes that add one attribute of few values, if that is the cheapest way.
+
+    Returns the lanes found sufficient, and the wanted ones that are still open.
+    """
+    level, singles = trail.levels[trail.state[_DEPTH]], wanted if lanes == SINGLES else NONE
+    size, values = level[_MEMBERS], table.values
+    if size < 0:
+        return NONE, wanted
+    for low in range(LOW if lanes == SUBSETS else 0):
+        singles |= bit_of(low) if wanted & bit_of(1 << low) else NONE
+    singles &= values.few[w]
+    if singles == NONE:
+        return NONE, wanted
+    first, end = 64 * w + lowest(singles), 64 * w + _highest(singles) + 1
+    words = (values.starts[end] + 63 >> 6) - (values.starts[first] >> 6)
+    work = words * (size + RUN_COST * level[_RUNS])
+    if work > min(size * popcount(singles), _CLASH_COST * level[_CLASHES]):
+        return NONE, wanted
+    members = trail.members[trail.state[_DEPTH], :size]
+    losses_by_value(members, values, first, end, table.loss, trail.tallies, trail.totals)
+    trail.state[WORK] += work // 2
+    closers = counters.at_most(trail.totals, allowed) & singles
+    if lanes == SINGLES:
+        return closers, wanted & ~singles
+    found = NONE
+    for low in range(LOW):
+        found |= _SUPERSETS[1 << low] if closers & bit_of(low) else NONE
+        wanted &= ~bit_of(1 << low) if singles & bit_of(low) else ~NONE
+    return found, wanted & ~found
 
 
 @inline
