@@ -35,7 +35,7 @@ def wide():
     table = Comparison("The same with 65 to 300 attributes", "SHD")
     for missing in "tolerance", "value":
         cnf = rs.encode(read_public("audiology.arff"), missing=missing)
-        table.add(f"audiology, {missing}", counted(cnf, jobs=1), peers.shd_count(cnf.clauses), 10)
+        table.add(f"audiology, {missing}", counted(cnf, jobs=1), peers.shd_count(cnf.clauses), 20)
     for shape in WIDE:
         cnf = random_formula(shape)
         for size in None, 4:
