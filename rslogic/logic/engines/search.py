@@ -9,6 +9,7 @@ import numpy as np
 
 from rslogic.compiled import plain
 from rslogic.logic import sets
+from rslogic.logic.engines import edges
 from rslogic.logic.engines.mmcs import explore
 from rslogic.logic.engines.nodes import (
     POSTPONED,
@@ -47,6 +48,9 @@ def _start(
     make: Maker, bounds: Bounds, digest: Digest[Value], counted: bool, work: int
 ) -> tuple[Value, list[Task[Value]]]:
     problem = make()
+    unbounded = bounds.max_size is None and bounds.costs is None
+    if unbounded and problem.clauses.shape[1] > NARROW_WORDS and edges.is_graph(problem):
+        return edges.start(problem, digest)
     if problem.where is None:
         everything = sets.from_flags(np.ones((1, problem.variables), np.bool_))
         forced, allowed = np.zeros_like(everything), everything
