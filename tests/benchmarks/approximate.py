@@ -25,6 +25,7 @@ QUESTIONS = {
 }
 PUBLIC = "vote", "lymph", "credit.g", "mushroom", "letter"
 UNIFORM = (300, 18, 2), (500, 20, 3), (200, 26, 4), (2000, 16, 4), (1000, 24, 8)
+TALL = (5000, 14, 4), (10_000, 12, 3), (30_000, 10, 4)  # where the plain walk has few sets to visit
 
 
 def cells_of(table):
@@ -65,7 +66,7 @@ def main():
     for loss in QUESTIONS:  # compile both
         ours(small, loss), plain_walk(small, loss)
     public = {name: read_public(f"{name}.arff") for name in PUBLIC}
-    fresh = {f"uniform{shape}": as_table(uniform(*shape, seed=7)) for shape in UNIFORM}
+    fresh = {f"uniform{shape}": as_table(uniform(*shape, seed=7)) for shape in UNIFORM + TALL}
     for what, tables in ("public", public), ("uniform", fresh):
         beside = Comparison(f"All approximate reducts of {what} tables, one thread", "plain walk")
         for name, table in tables.items():

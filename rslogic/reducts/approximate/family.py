@@ -75,6 +75,7 @@ class ApproximateReducts:
         walker, chosen = self.walker, self.walker.evidence.renumbered(family)
         good = walker.losses(chosen) <= self.allowed
         for each in range(walker.variables - len(self.core)):
+            self.run.check()
             if len(tried := np.flatnonzero(good & sets.holding(chosen, each))):
                 without = chosen[tried] & ~sets.pack([[each]], walker.variables)
                 good[tried] = walker.losses(without) > self.allowed

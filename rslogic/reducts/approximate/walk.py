@@ -20,6 +20,7 @@ from rslogic.arrays import Ints, Word, Words
 from rslogic.compiled import NONE, ONE, bit_of, inline, kernel, lowest, popcount
 from rslogic.reducts.approximate.clashes import LOW, SINGLES, SUBSETS
 from rslogic.reducts.approximate.evidence import Table
+from rslogic.reducts.approximate.extensions import below, least_prefix, sufficient
 from rslogic.reducts.approximate.groups import as_int
 from rslogic.reducts.approximate.memo import (
     CLASHES,
@@ -30,7 +31,7 @@ from rslogic.reducts.approximate.memo import (
     recall,
     remember,
 )
-from rslogic.reducts.approximate.trail import WORK, Trail, below, least_prefix, move_to, sufficient
+from rslogic.reducts.approximate.trail import WORK, Trail, move_to
 
 _SET_WORK = 100  # a visit costs about as much as reading this many clashes
 

@@ -13,8 +13,9 @@ from rslogic.compiled import plain
 from rslogic.logic import sets
 from rslogic.logic.problem import UNBOUNDED, Bounds
 from rslogic.reducts.approximate.evidence import Evidence
+from rslogic.reducts.approximate.extensions import losses_of, losses_with_each
 from rslogic.reducts.approximate.memo import new_memo, note_words
-from rslogic.reducts.approximate.trail import Trail, losses_of, losses_with_each, new_trail
+from rslogic.reducts.approximate.trail import Trail, new_trail
 from rslogic.reducts.approximate.walk import Goal, explore
 from rslogic.runtime.run import Run
 from rslogic.runtime.tasks import Task, spread
