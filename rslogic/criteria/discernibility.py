@@ -197,4 +197,6 @@ def _distinct_by_label(relation: Relation, demand: Demand) -> Ints:
     classes = int(labels.max()) + 1
     first = first_equal(len(relation), [*codes_of(relation.separators), (labels, classes)])
     rows = np.flatnonzero(first == np.arange(len(relation)))
-    return rows[np.argsort(labels[rows].astype(np.min_scalar_type(classes)), kind="stable")]
+    rows = rows[np.argsort(labels[rows].astype(np.min_scalar_type(classes)), kind="stable")]
+    # Under an order the best rows demand the most, and their clauses must fill the sieve early.
+    return rows if len(demand.starts) else rows[::-1].copy()
