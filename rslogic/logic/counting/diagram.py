@@ -17,6 +17,7 @@ from rslogic.logic.counting.residues import (
     choose,
     forbid,
     in_both,
+    lay_out,
     member_from,
     simplify,
     take_component,
@@ -117,12 +118,11 @@ def extend(
 @inline
 def _open(formula: Incidence, forced: Words, bench: Workbench, trail: Trail, depth: int) -> int:
     """Put the frame's current arm on the bench. Returns the end of its items, or -1 if dead."""
-    frame, words = trail.frames[depth], len(bench.free)
-    residue, drafted = trail.residues[frame[ROW]], frame[FIRST_ITEM]
-    for w in range(words):
-        bench.free[w], bench.owners[w] = residue[w], residue[words + w]
-    for w in range(len(bench.clauses)):
-        bench.clauses[w], bench.shrunk[w] = residue[2 * words + w], NONE if depth else ~NONE
+    frame = trail.frames[depth]
+    lay_out(formula, bench, trail.residues[frame[ROW]])
+    if not depth:
+        bench.shrunk[:] = ~NONE
+    drafted = frame[FIRST_ITEM]
     variable = frame[VARIABLE] if depth else member_from(forced, 0)
     if depth and frame[ARM] == FORBIDDEN:
         forbid(formula, bench, variable)

@@ -24,6 +24,8 @@ class Workbench(NamedTuple):
     free: Words
     owners: Words
     clauses: Words
+    private: Words
+    """Among others, those of the clauses that hold an owner."""
     shrunk: Words
     """The clauses that have lost a variable, and so may absorb others."""
     some_clauses: Words
@@ -50,14 +52,24 @@ def in_both(some: Words, others: Words) -> int:
 
 
 @inline
+def lay_out(formula: Incidence, bench: Workbench, residue: Words) -> None:
+    words = len(bench.free)
+    for at in range(len(bench.clauses)):
+        bench.clauses[at], bench.private[at], bench.shrunk[at] = residue[2 * words + at], NONE, NONE
+    for w in range(words):
+        bench.free[w], bench.owners[w], owners = residue[w], residue[words + w], residue[words + w]
+        while owners != NONE:
+            for at in range(len(bench.clauses)):
+                bench.private[at] |= formula.holders[64 * w + lowest(owners), at]
+            owners &= owners - ONE
+
+
+@inline
 def choose(formula: Incidence, bench: Workbench, variable: int) -> None:
     """The unhit clauses that hold it become its own, and other owners lose theirs."""
     for at in range(len(bench.clauses)):
-        held = formula.holders[variable, at] & bench.clauses[at]
-        while held != NONE:
-            if in_both(formula.clauses[64 * at + lowest(held)], bench.owners):
-                bench.clauses[at] &= ~bit_of(lowest(held))
-            held &= held - ONE
+        bench.clauses[at] &= ~(formula.holders[variable, at] & bench.private[at])
+        bench.private[at] |= formula.holders[variable, at]
     forbid(formula, bench, variable)
     bench.owners[variable >> 6] |= bit_of(variable)
 
@@ -76,38 +88,45 @@ def simplify(formula: Incidence, bench: Workbench, taken: Int32s, end: int) -> i
     Each variable that must be chosen is noted in `taken[end:]`, as its complement, and the new end
     is returned.
     """
-    free, clauses, useful = bench.free, bench.clauses, bench.some_variables[0]
-    while True:
-        before, useful[:] = in_both(free, free) + in_both(clauses, clauses), NONE
-        clause = member_from(clauses, 0)
-        while clause >= 0:
-            members = formula.clauses[clause]
-            if not in_both(members, bench.owners):
-                if bench.shrunk[clause >> 6] & bit_of(clause):
-                    width = in_both(members, free)
-                    if width == 0:
-                        return -1
-                    _absorb_with(formula, bench, clause, clauses)
-                    if width == 1:  # it is chosen, and this clause keeps it necessary for good
-                        for w in range(len(free)):
-                            if members[w] & free[w]:
-                                taken[end] = ~(64 * w + lowest(members[w] & free[w]))
-                            free[w] &= ~members[w]
-                        clauses[clause >> 6] &= ~bit_of(clause)
-                        end += 1
-                for w in range(len(free)):
-                    useful[w] |= members[w]
-            clause = member_from(clauses, clause + 1)
-        owner = member_from(bench.owners, 0)
-        while owner >= 0:
-            if not _keep_necessary(formula, bench, owner, useful):
-                return -1
-            owner = member_from(bench.owners, owner + 1)
+    free, clauses, barred = bench.free, bench.clauses, bench.some_variables[0]
+    settled = False
+    while not settled:
+        for at in range(len(clauses)):
+            shrunk = bench.shrunk[at] & clauses[at] & ~bench.private[at]
+            while shrunk != NONE:
+                clause = 64 * at + lowest(shrunk)
+                members = formula.clauses[clause]
+                width = in_both(members, free)
+                if width == 0:
+                    return -1
+                _absorb_with(formula, bench, clause, clauses)
+                if width == 1:  # it is chosen, and this clause keeps it necessary for good
+                    for w in range(len(free)):
+                        if members[w] & free[w]:
+                            taken[end] = ~(64 * w + lowest(members[w] & free[w]))
+                        free[w] &= ~members[w]
+                    clauses[at] &= ~bit_of(clause)
+                    end += 1
+                shrunk &= (shrunk - ONE) & clauses[at]
+        barred[:] = NONE
         for w in range(len(free)):
-            while free[w] & ~useful[w]:
-                forbid(formula, bench, 64 * w + lowest(free[w] & ~useful[w]))
-        if in_both(free, free) + in_both(clauses, clauses) == before:
-            return end
+            owners = bench.owners[w]
+            while owners != NONE:
+                if not _keep_necessary(formula, bench, 64 * w + lowest(owners), barred):
+                    return -1
+                owners &= owners - ONE
+        settled = True
+        for w in range(len(free)):
+            members_left = free[w]
+            while members_left != NONE:
+                variable, useful = 64 * w + lowest(members_left), NONE
+                for at in range(len(clauses)):
+                    useful |= formula.holders[variable, at] & clauses[at] & ~bench.private[at]
+                if useful == NONE or barred[w] & bit_of(variable):
+                    forbid(formula, bench, variable)
+                    settled = False
+                members_left &= members_left - ONE
+    return end
 
 
 @inline
@@ -129,13 +148,13 @@ def _absorb_with(formula: Incidence, bench: Workbench, clause: int, among: Words
 
 
 @inline
-def _keep_necessary(formula: Incidence, bench: Workbench, owner: int, useful: Words) -> bool:
+def _keep_necessary(formula: Incidence, bench: Workbench, owner: int, barred: Words) -> bool:
     """Bar the variables that would make the owner redundant, or let it go if none ever can.
 
     False if it is redundant already.
     """
-    own, barred = formula.holders[owner], bench.some_variables[1]
-    barred[:] = ~NONE
+    own, in_all = formula.holders[owner], bench.some_variables[1]
+    in_all[:] = ~NONE
     for at in range(len(own)):
         private = own[at] & bench.clauses[at]
         while private != NONE:
@@ -147,11 +166,11 @@ def _keep_necessary(formula: Incidence, bench: Workbench, owner: int, useful: Wo
                 return True
             if bench.shrunk[at] & bit_of(clause):
                 _absorb_with(formula, bench, clause, own)
-            for w in range(len(barred)):
-                barred[w] &= formula.clauses[clause, w]
+            for w in range(len(in_all)):
+                in_all[w] &= formula.clauses[clause, w]
             private &= (private - ONE) & bench.clauses[at]
     for w in range(len(barred)):
-        useful[w] &= ~barred[w]
+        barred[w] |= in_all[w]
     return in_both(own, bench.clauses) > 0
 
 

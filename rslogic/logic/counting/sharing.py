@@ -105,8 +105,8 @@ class _Builder:
         every_clause = sets.pack([range(clauses)], clauses)[0]
         root = np.concatenate([everything & ~barred, np.zeros_like(barred), every_clause])
         (free, owners), some_variables = np.zeros((2, 2, len(barred)), np.uint64)
-        held, shrunk, some_clauses = np.zeros((3, len(every_clause)), np.uint64)
-        self.bench = Workbench(free, owners, held, shrunk, some_clauses, some_variables)
+        held, private, shrunk, some_clauses = np.zeros((4, len(every_clause)), np.uint64)
+        self.bench = Workbench(free, owners, held, private, shrunk, some_clauses, some_variables)
         self.trail = d.Trail(
             np.zeros((variables + 1, d.END + 1), np.int64),
             np.empty((variables + 2, len(root)), np.uint64),
