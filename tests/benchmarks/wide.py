@@ -19,6 +19,7 @@ from tests.benchmarks.workloads import as_table, uniform, write_csv
 
 SEED = 7
 ROWS = (200, 2_000, 20_000)
+PROBABLE = {"min_support": 0.01, "min_confidence": 0.8}
 FAMILIES = (10_000, 200_000, 2_000_000)
 
 
@@ -45,6 +46,14 @@ class Inputs:
         self.frame, self.rows = self.table.to_frame(), self.table.rows()
         self.cnf = rs.encode(self.wide)
         self.cnf.write_dimacs(folder / "wide.cnf")
+
+    @cached_property
+    def tolerant(self):
+        return rs.declare(self.table, within=1)
+
+    @cached_property
+    def ordered(self):
+        return rs.declare(self.table, increasing="all")
 
     @cached_property
     def reducts(self):
@@ -114,6 +123,26 @@ CALLS = {
     "rules: cover": lambda i: i.rules.cover(),
     "predict": lambda i: rs.predict(i.rules, i.table),
     "evaluate": lambda i: rs.evaluate(i.table, folds=3),
+    "declare": lambda i: rs.declare(i.numbers, within="10%"),
+    "within: find_reducts": lambda i: rs.find_reducts(i.tolerant),
+    "within: find_rules": lambda i: rs.find_rules(i.tolerant, max_size=3),
+    "ordered: find_reducts": lambda i: rs.find_reducts(i.ordered),
+    "ordered: approximate_unions": lambda i: rs.approximate_unions(i.ordered),
+    "ordered: find_rules": lambda i: rs.find_rules(i.ordered),
+    "ordered: short": lambda i: rs.find_rules(i.ordered, method="short"),
+    "epsilon: errors": lambda i: rs.find_reducts(i.table, epsilon=0.05),
+    "epsilon: rows": lambda i: rs.find_reducts(i.table, epsilon=0.05, loss="rows"),
+    "epsilon: pairs": lambda i: rs.find_reducts(i.table, epsilon=0.001, loss="pairs"),
+    "epsilon: verify_reduct": lambda i: rs.verify_reduct(i.table, i.names[:4], epsilon=0.2),
+    "estimate_reducts": lambda i: rs.estimate_reducts(i.table),
+    "rank_attributes": lambda i: rs.rank_attributes(i.table),
+    "best_subsets": lambda i: rs.best_subsets(i.table, 4),
+    "stability": lambda i: rs.stability(i.table),
+    "find_rules probable": lambda i: rs.find_rules(i.table, **PROBABLE).p_values,
+    "find_rules short": lambda i: rs.find_rules(i.table, method="short"),
+    "strongest_rules per_class": lambda i: rs.strongest_rules(i.table, 10, per_class=True),
+    "evaluate short": lambda i: rs.evaluate(i.table, rs.Recipe(method="short"), folds=3),
+    "compare_heuristics folds": lambda i: rs.compare_heuristics(i.table, ["entropy"], folds=3),
 }
 
 COMMANDS = {
@@ -127,6 +156,13 @@ COMMANDS = {
         ]
         for format in ("text", "json", "csv")
     },
+    **{name: lambda i, name=name: [name, i.file] for name in ("rank", "subsets", "stability")},
+    "reducts --epsilon": lambda i: ["reducts", i.file, "--epsilon", 0.05],
+    "reducts --increasing": lambda i: ["reducts", i.file, "--increasing", "all"],
+    "rules --min-confidence": lambda i: [
+        *("rules", i.file, "--min-support", 0.01, "--min-confidence", 0.8)
+    ],
+    "rules --method short": lambda i: ["rules", i.file, "--method", "short"],
     "covering": lambda i: ["covering", i.complete_file],
     "implicants": lambda i: ["implicants", i.folder / "wide.cnf", "--limit", i.answers],
     "verify": lambda i: ["verify", i.file, "--attributes", ",".join(rs.find_reducts(i.table)[0])],
