@@ -2,11 +2,14 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sklearn import metrics
 
 import rslogic as rs
 from rslogic.learning.evaluation import evaluate
 from rslogic.learning.folds import stratified_folds
 from rslogic.learning.recipe import Recipe, learn
+from tests.public import DATA, needs_public_tables
+from tests.rules.test_short import noisy
 from tests.strategies import build, parse
 from tests.test_learning import mixed
 
@@ -60,6 +63,64 @@ def test_the_figures_of_a_table_worked_by_hand():
         "partial": (0, 0, 0),
         "none": (1 / 6, 0, 1 / 6),
     }
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+def test_the_figures_are_those_of_scikit_learn(classes):
+    result = evaluate(noisy(120, classes=classes, noise=0.4), Recipe(limit=200), folds=3)
+    both = result.actual, result.predicted
+    shares = result.probabilities[:, 1] if classes == 2 else result.probabilities
+    assert [*result.recall.values()] == pytest.approx(metrics.recall_score(*both, average=None))
+    precision = metrics.precision_score(*both, average=None)
+    assert [*result.precision.values()] == pytest.approx(precision)
+    assert result.balanced_accuracy == pytest.approx(metrics.balanced_accuracy_score(*both))
+    assert result.kappa == pytest.approx(metrics.cohen_kappa_score(*both))
+    area = metrics.roc_auc_score(result.actual, shares, multi_class="ovr")
+    assert result.auc == pytest.approx(area, abs=1e-3)
+
+
+@pytest.mark.parametrize("method", ["probable", "short", "generalized"])
+def test_each_rule_is_counted_on_the_rows_that_its_folds_left_out(method):
+    table, recipe, expected = noisy(90), Recipe(method=method), {}
+    result = evaluate(table, recipe, folds=3, by_rule=True)
+    for at in range(3):
+        rules, held_out = (
+            learn(table.take(result.fold != at), recipe),
+            table.take(result.fold == at),
+        )
+        decisions, taken = held_out.target.cells(), set()
+        for place, rule in enumerate(rules):
+            rows = set(rules.matching_rows(place, held_out)) - taken
+            taken |= rows if method == "short" else set()
+            counts = [1, sum(decisions[row] in rule.decisions for row in rows), len(rows)]
+            expected[str(rule)] = np.add(expected.get(str(rule), 0), counts).tolist()
+    found = {f"{r.premise} => {r.conclusion}": [r.folds, r.right, r.matched] for r in result.rules}
+    assert found == expected
+
+
+def test_a_weighted_class_is_recalled_more():
+    table = noisy(600, noise=0.6)
+    for method in ("sampled", "short"):
+        recipes = (Recipe(method=method, class_weight=each) for each in (None, {0: 10}))
+        plain, weighted = (evaluate(table, each, folds=2).recall[0] for each in recipes)
+        assert weighted > plain + 0.1
+
+
+def test_a_declared_table_keeps_its_declarations():
+    table = rs.declare(noisy(90, classes=3), increasing="all")
+    for method in (None, "certain"):
+        result = evaluate(table, Recipe(method=method), folds=3)
+        assert f"{method or 'short'} rules" in repr(result) and "increasing: a, b" in repr(result)
+    with pytest.raises(rs.OptionError, match="'a' is declared as increasing"):
+        evaluate(table, Recipe(method="mlem2"))
+
+
+@needs_public_tables
+def test_the_mlem2_rules_that_are_scored_are_those_that_are_found():
+    table, recipe = rs.read_table(DATA / "vote.arff"), Recipe(method="mlem2")
+    found = rs.find_rules(table, method="mlem2")
+    assert learn(table, recipe) == found and found.missing == "characteristic"
+    assert rs.predict(found, table).accuracy > evaluate(table, recipe).accuracy > 0.9
 
 
 def test_values_that_differ_by_case_stay_apart():

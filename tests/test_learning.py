@@ -7,6 +7,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 import rslogic as rs
+from rslogic.cuts import methods
 from rslogic.learning.recipe import Recipe, learn
 from rslogic.relations.relation import SEMANTICS
 from rslogic.rules import METHODS
@@ -115,6 +116,34 @@ def test_every_method_learns_from_numbers(method):
     assert pickle.loads(pickle.dumps(made)).table is None
 
 
+def test_a_vote_weighs_as_the_rows_that_the_rule_is_right_on():
+    table, own = mixed(90), np.random.default_rng(0).random(90)
+    plain = rs.find_rules(table, method="mlem2")
+    weighted = rs.find_rules(table, method="mlem2", sample_weight=own, class_weight={"s": 3})
+    decisions = np.array(table.target.cells())
+    own = own * np.where(decisions == "s", 3, 1)
+    means = [
+        np.mean([own[x] for x in rule.rows if decisions[x] in rule.decisions]) for rule in plain
+    ]
+    assert weighted == plain
+    assert weighted.weights == pytest.approx(plain.weights * means / own.max())
+
+
+def test_a_row_of_no_weight_takes_no_part():
+    table, kept, recipe = mixed(60), np.arange(60) % 3 > 0, Recipe(limit=100)
+    assert learn(table, recipe, sample_weight=kept) == learn(table.take(kept), recipe)
+
+
+def test_a_wide_table_is_cut_a_part_at_a_time(monkeypatch):
+    table = mixed(50)
+    whole = rs.discretize(table, "mdl")
+    monkeypatch.setattr(methods, "_CELLS_AT_ONCE", 1)
+    assert rs.discretize(table, "mdl") == whole
+    with pytest.raises(rs.OutOfTimeError, match="cutting numbers"):
+        rs.discretize(table, "auto", timeout=0)
+    assert rs.find_rules(table, method="sampled", timeout=0).status == "timeout"
+
+
 def test_bounds_filter_the_sample():
     table = mixed(200)
     everything = learn(table)
@@ -168,6 +197,11 @@ def test_running_out_of_time_gives_no_classifier(method):
         ({"seed": None}, "seed must be"),
         ({"min_support": 2}, "min_support must be"),
         ({"approximation": "upper"}, "mlem2"),
+        ({"method": "mlem2", "max_rules": 3}, "it is for 'short'"),
+        ({"method": "short", "cover": True}, "omit cover"),
+        ({"class_weight": "even"}, "class_weight must be"),
+        ({"class_weight": {"z": 2}}, "unknown class 'z'"),
+        ({"class_weight": {"p": -1}}, "not negative"),
     ],
 )
 def test_bad_options_are_named(options, message):

@@ -11,7 +11,7 @@ from rslogic.rules import METHODS
 
 _METHOD = (
     "As for rslogic rules. Default: probable if --min-confidence is below 1; else sampled, or "
-    "short for a declared table or with --max-rules."
+    "short for a declared table."
 )
 
 

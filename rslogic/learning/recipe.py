@@ -28,7 +28,7 @@ class Recipe:
 
     Attributes:
         method: Left out: "probable" if `min_confidence` allows exceptions; else "sampled", or
-            "short" for a declared table or with `max_rules`.
+            "short" for a declared table.
         discretize: A method or the cuts, as for `discretize`, or None. "auto" leaves the numbers
             to the methods that cut them themselves, and makes `bins` for the others.
         limit: The most rules; for "sampled", the number of draws. Left out, it is still bounded.
@@ -60,7 +60,7 @@ class Recipe:
 
     def settled(self, table: DecisionTable) -> "Recipe":
         """With the defaults that it has for a table, and no `discretize` that would do nothing."""
-        usual = "short" if table.comparisons or self.max_rules is not None else "sampled"
+        usual = "short" if table.comparisons else "sampled"
         method = method_for(self.method, self.min_confidence, usual)
         missing = METHODS[method].missing if self.missing is None else self.missing
         is_idle = METHODS[method].leaves_uncut(self.discretize)

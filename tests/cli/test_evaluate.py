@@ -101,3 +101,32 @@ def test_the_scored_classifier_can_be_saved(command, flu, tmp_path):
     assert command("rules", flu, "--drop", "patient", "--method", "sampled", "-o", saved).code == 0
     learnt, loaded = rs.learn(rs.read_table(flu, drop="patient")), rs.load_rules(saved)
     assert loaded == learnt and loaded.weights.tolist() == learnt.weights.tolist()
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--method mlem2 --discretize auto --cover",
+        "--method generalized --discretize auto --cover --class-weight y=3",
+        "--method sampled --discretize auto --seed 2 --limit 50",
+        "--min-confidence 0.7 --discretize auto --bins 9",
+        "--method short --max-rules 3 --class-weight balanced",
+    ],
+)
+def test_the_same_options_save_the_model_that_was_scored(command, numbers, tmp_path, options):
+    scored, listed = tmp_path / "scored.json", tmp_path / "listed.json"
+    assert command("evaluate", numbers, *options.split(), "--folds", 2, "--save", scored).code == 0
+    assert command("rules", numbers, *options.split(), "-o", listed).code == 0
+    one, other = rs.load_rules(scored), rs.load_rules(listed)
+    assert len(one) > 0 and one == other and one.missing == other.missing
+    assert one.weights == pytest.approx(other.weights)
+
+
+def test_rules_are_listed_with_their_held_out_rows(command, tmp_path):
+    (tmp_path / "t.csv").write_text("a,d\n" + "p,n\n" * 4 + "q,y\n" * 2)
+    options = "--folds 2 --method minimal --by-rule --format csv"
+    assert command("evaluate", tmp_path / "t.csv", *options.split()).out.splitlines() == [
+        "if,then,folds,training_confidence,right,matched,confidence",
+        "a = p,d = n,2,1.0,4,4,1.0",
+        "a = q,d = y,2,1.0,2,2,1.0",
+    ]

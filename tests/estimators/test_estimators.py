@@ -9,6 +9,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from sklearn.base import clone
+from sklearn.ensemble import AdaBoostClassifier
 from sklearn.model_selection import GridSearchCV, PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.utils import estimator_checks
@@ -19,6 +20,7 @@ from rslogic.estimators import Discretizer, ReductSelector, RuleClassifier
 from rslogic.learning.evaluation import evaluate
 from rslogic.rules.greedy import sampling
 from tests import reference
+from tests.rules.test_short import noisy
 from tests.strategies import build, named, parse, tables
 from tests.test_learning import mixed
 
@@ -244,3 +246,31 @@ def test_costs_and_constraints_choose_among_reducts():
 def test_negative_jobs_count_back_from_all_cores(monkeypatch, n_jobs, threads):
     monkeypatch.setattr("rslogic.estimators.base.cores", lambda: 8)
     assert RuleClassifier(n_jobs=n_jobs)._effort()["jobs"] == threads
+
+
+def test_boosting_lifts_a_single_rule():
+    X = np.random.default_rng(0).random((200, 3))
+    y, single = X.sum(axis=1) > 1.5, RuleClassifier("short", max_rules=2, max_size=1)
+    boosted = AdaBoostClassifier(single, n_estimators=15, random_state=0)
+    assert boosted.fit(X, y).score(X, y) > single.fit(X, y).score(X, y) + 0.1
+    assert AdaBoostClassifier(RuleClassifier(limit=400)).fit(X, y).score(X, y) > 0.95
+
+
+def test_declarations_come_with_a_table_or_as_a_parameter():
+    X, y = split(noisy(90, classes=3))
+    levels = pd.CategoricalDtype(["low", "mid", "high"], ordered=True)
+    y = y.map(dict(enumerate(levels.categories))).astype(levels)
+    table = rs.declare(rs.DecisionTable.from_frame(X.assign(d=y)), increasing="all")
+    expected = rs.learn(table)
+    for model in (
+        RuleClassifier(declare={"increasing": "all"}).fit(X, y),
+        RuleClassifier().fit(table),
+        RuleClassifier().fit(table, y),
+    ):
+        assert model.rules_ == expected and "d >= " in str(expected[0])
+        assert model.classes_.tolist() == ["high", "low", "mid"]
+        assert model.predict(X).tolist() == rs.predict(expected, table)
+    pipeline = make_pipeline(Discretizer("auto"), ReductSelector(), RuleClassifier()).fit(table)
+    assert pipeline[-1].rules_.vocabulary.graded and len(pipeline.predict(table)) == 90
+    with pytest.raises(rs.OptionError, match="keywords of"):
+        RuleClassifier(declare={"rising": "all"}).fit(X, y)

@@ -6,7 +6,7 @@ import pytest
 import rslogic as rs
 from rslogic.relations.relation import SEMANTICS
 from rslogic.rules.find import pose
-from rslogic.rules.short import choosing, find, offering
+from rslogic.rules.short import choosing, find, imagining, offering
 from rslogic.rules.short.improving import Terms
 from rslogic.rules.short.rows import ROW, Rows
 from rslogic.runtime.run import Run
@@ -91,6 +91,19 @@ def test_each_row_is_decided_by_the_first_rule_that_matches(missing, tmp_path):
         taken |= set(rule.rows)
     assert np.array_equal(decided, rules.decided)
     assert set(made.match) == {"one"} and made.accuracy > 0.7
+
+
+def test_numbers_that_were_cut_are_not_said_to_be_compared_by_value():
+    for method in ("short", "mlem2", "sampled"):
+        assert "value by value" not in repr(rs.find_rules(mixed(60), method=method))
+
+
+def test_made_up_rows_are_in_no_count():
+    table = noisy(150, noise=0.2)
+    assert imagining.imagined_weight(pose(table, "short", None, Run()), 0.15) == 450
+    rules = short(table)
+    assert rules.decided.sum(axis=0).tolist() == np.bincount(table.target.codes).tolist()
+    assert rules.matched[-1] == 150
 
 
 def test_one_seed_gives_one_list_on_any_number_of_threads():

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from rslogic.arrays import Floats, Ints
+from rslogic.arrays import Codes, Floats, Ints
 from rslogic.rules.greedy.sampling import sampled_rules
 from rslogic.rules.induction import Induction
 from rslogic.rules.prediction.predictions import Predictions, predict
@@ -48,8 +48,9 @@ def with_imagined(
     sources = np.where(random.random(shape) < MIXING, random.choice(real, shape), own)
     made = [replace(c, codes=c.codes[at]) for c, at in zip(table.conditions, sources, strict=True)]
     vote = _vote(induction, DecisionTable(tuple(made)), int(random.integers(1 << 31)))
-    *conditions, target = map(_extended, table.columns, [*(c.codes for c in made), vote.codes])
-    both = induction.on(replace(table, conditions=tuple(conditions), target=target))
+    conditions = tuple(map(_extended, table.conditions, (each.codes for each in made)))
+    target = _extended(table.columns[-1], vote.codes)
+    both = induction.on(replace(table, conditions=conditions, target=target))
     # A row whose vote was close could be of either class, so an error on it costs little.
     clarity: Floats = np.ceil((2 * vote.shares - 1).clip(0.01, 1) * _GRADES) - 0.5
     weights = np.append(np.ones(len(real)), weight * clarity / clarity.sum())
@@ -64,5 +65,5 @@ def _vote(induction: Induction, table: DecisionTable, seed: int) -> Predictions:
     return predict(rules, table, case="keep", jobs=run.jobs)
 
 
-def _extended(column: Column, codes: Ints) -> Column:
+def _extended(column: Column, codes: Codes | Ints) -> Column:
     return replace(column, codes=np.append(column.codes, codes).astype(np.int32))
