@@ -12,13 +12,14 @@ from rslogic.heuristics.evidence import by_evidence
 from rslogic.heuristics.fc_reduct import fc_reduct
 from rslogic.heuristics.loops import Move, Value, greedy
 from rslogic.heuristics.scores import (
-    ClauseScore,
     RowScore,
     Sum,
     conditional_entropy,
     same_decisions,
     same_distributions,
 )
+from rslogic.logic.dropping import shrink
+from rslogic.logic.shortest.bounds import greedy_cover
 from rslogic.output.grids import Grid, shown
 from rslogic.output.outcome import Outcome, Subject
 from rslogic.relations.relation import relation_of
@@ -48,7 +49,15 @@ def _by_rows(kind: str, total: Sum, *more: str) -> Method:
 
 
 def _johnson(_: Table, criterion: Criterion, last_pass: bool) -> Iterator[Move]:
-    return greedy(ClauseScore(criterion), len(criterion.names), criterion.run, last_pass)
+    """The score is how many of the absorbed clauses are hit."""
+    clauses, run, chosen, hit = criterion.cnf().packed, criterion.run, list[int](), 0
+    run.stage = "choosing attributes"
+    for attribute, gain in greedy_cover(clauses, [1] * len(criterion.names), run):
+        chosen.append(attribute)
+        yield Move("add", attribute, hit := hit + gain)
+    # Spare ones go in the order in which they came, and `shrink` starts from the last.
+    kept = shrink(chosen[::-1], clauses) if last_pass else chosen
+    yield from (Move("drop", attribute, hit) for attribute in chosen if attribute not in kept)
 
 
 def _evidence(stop: bool) -> Method:

@@ -11,7 +11,6 @@ import numpy as np
 from rslogic.arrays import Bools, Ints
 from rslogic.criteria.criterion import Criterion
 from rslogic.heuristics.loops import Value, suffices
-from rslogic.logic import sets
 from rslogic.measures import Seen
 from rslogic.relations.cells import codes_of, first_equal
 from rslogic.relations.classes import ClassCounts, counts_under
@@ -128,24 +127,3 @@ class RowScore:
         if self.criterion.kind.filter:  # what is right now can go wrong again
             return np.asarray((counts.variety == 1) | (counts.sizes == self.full.sizes))
         return self.criterion.kind.keeps(self.decisions, self.full, counts)
-
-
-class ClauseScore:
-    """How many of the absorbed clauses are hit."""
-
-    def __init__(self, criterion: Criterion) -> None:
-        self.variables = len(criterion.names)
-        self.clauses = self.unhit = criterion.cnf().packed
-        self.value: Value = 0
-        self.goal: Value = len(self.clauses)
-
-    def with_each(self, candidates: Sequence[int]) -> Iterator[Value]:
-        gains = sets.occurrences(self.unhit, self.variables).tolist()
-        return (self.value + gains[attribute] for attribute in candidates)
-
-    def add(self, attribute: int) -> None:
-        self.unhit = self.unhit[~sets.holding(self.unhit, attribute)]
-        self.value = len(self.clauses) - len(self.unhit)
-
-    def reached_by(self, attributes: Sequence[int]) -> bool:
-        return bool((self.clauses & sets.pack([attributes], self.variables)).any(axis=1).all())

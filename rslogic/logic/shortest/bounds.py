@@ -1,6 +1,6 @@
 """Quick bounds on the cheapest prime implicant: a greedy one from above, a packing from below."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -9,20 +9,36 @@ from rslogic.logic import sets
 from rslogic.logic.dropping import shrink
 from rslogic.runtime.run import Run
 
-_SAMPLE_FLAGS = 1 << 20  # the smallest clauses decide, so only so many are counted
+SAMPLE = 2000  # the smallest clauses decide, so only so many count, or a few for each variable
+
+
+def greedy_cover(
+    clauses: Words, weights: Sequence[int], run: Run, counted: int | None = None
+) -> Iterator[tuple[int, int]]:
+    """Johnson's rule: take the variable that hits the most clauses for its cost, until all are hit.
+
+    Yields each with its gain, the leftmost on a tie. Only the first `counted` unhit clauses count.
+    """
+    variables, most = len(weights), max(weights, default=0) or 1
+    prices = np.array([weight / most for weight in weights]) + 1e-12
+    while len(clauses):
+        window, chosen = clauses[:counted], list[int]()
+        gains, unhit = sets.occurrences(window, variables), np.ones(len(window), np.bool_)
+        while True:
+            run.check()
+            chosen.append(int(np.argmax(gains / prices)))
+            yield chosen[-1], int(gains[chosen[-1]])
+            hit = unhit & sets.holding(window, chosen[-1])
+            unhit ^= hit
+            if 2 * np.count_nonzero(unhit) <= len(window):
+                break  # counting what is left is now the quicker
+            gains -= sets.occurrences(window[hit], variables)
+        clauses = sets.missed_by(clauses, sets.pack([chosen], variables))
 
 
 def greedy_implicant(clauses: Words, weights: Sequence[int], run: Run) -> Words:
-    """Take the variable that hits the most clauses for its cost, until all are hit."""
-    variables, most = len(weights), max(weights, default=0) or 1
-    prices = np.array([weight / most for weight in weights]) + 1e-12
-    chosen, unhit = [], clauses
-    while len(unhit):
-        run.check()
-        gains = sets.occurrences(unhit[: _SAMPLE_FLAGS // variables + 1], variables)
-        chosen.append(int(np.argmax(gains / prices)))
-        unhit = unhit[~sets.holding(unhit, chosen[-1])]
-    return prime_within(sets.pack([chosen], variables), clauses, weights)
+    cover = greedy_cover(clauses, weights, run, max(SAMPLE, 4 * len(weights)))
+    return prime_within(sets.pack([(each for each, _ in cover)], len(weights)), clauses, weights)
 
 
 def prime_within(hitting: Words, clauses: Words, weights: Sequence[int]) -> Words:
@@ -33,9 +49,10 @@ def prime_within(hitting: Words, clauses: Words, weights: Sequence[int]) -> Word
 
 def packing_bound(clauses: Words, weights: Sequence[int], run: Run) -> int:
     """Clauses that share no variable each need one of their own."""
-    bound = 0
-    while len(clauses):
-        run.check()
-        bound += min(next(sets.unpack(clauses[:1], weights)))
-        clauses = sets.missed_by(clauses, clauses[0])
+    bound, used, prices = 0, np.zeros(clauses.shape[1], np.uint64), np.array(weights, object)
+    for chunk in sets.in_chunks(clauses):
+        while len(chunk := sets.missed_by(chunk, used)):
+            run.check()
+            bound += min(prices[sets.to_flags(chunk[:1], len(weights))[0]])
+            used |= chunk[0]
     return bound
