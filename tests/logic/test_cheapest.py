@@ -12,7 +12,7 @@ import pytest
 
 import rslogic as rs
 from rslogic.logic import sets
-from rslogic.logic.shortest import cores, relaxation
+from rslogic.logic.shortest import cores, pieces, relaxation
 from rslogic.logic.shortest.bracket import Bracket, by_budgets
 from rslogic.logic.shortest.costs import Costs
 from rslogic.logic.shortest.dense import shortest_sets
@@ -133,7 +133,10 @@ def test_the_dense_search_lists_the_shortest_sets(steps, shape):
 
 
 @both_step_sizes
-def test_every_tie_is_listed(steps):
+@pytest.mark.parametrize("priced", [True, False])
+def test_every_tie_is_listed(steps, priced, monkeypatch):
+    monkeypatch.setattr(pieces, "MOST_ENTRIES", 1 << 30 if priced else -1 << 30)
+    monkeypatch.setattr(pieces, "PRICED_SHARE", 0)
     for case in CASES:
         with steps():
             found = rs.shortest_implicants(case.cnf, costs=case.given)

@@ -11,7 +11,6 @@ import numpy as np
 from rslogic.arrays import Words
 from rslogic.logic import sets
 from rslogic.logic.problem import Bounds
-from rslogic.logic.shortest.bounds import prime_within
 from rslogic.logic.shortest.costs import Costs, budget_of
 from rslogic.logic.shortest.local_search import Walker
 from rslogic.logic.shortest.pieces import Piece, pieces_of
@@ -28,8 +27,7 @@ def through_core(piece: Piece, binding: Words, run: Run, bounds: Bounds) -> Iter
     clauses, costs, budget = piece.clauses, piece.costs, budget_of(bounds)
     walker = Walker(clauses, costs.rounded)
     for _ in range(WALK):
-        lucky = walker.seek(budget)
-        yield clauses[:0] if lucky is None else prime_within(lucky, clauses, costs.weights)
+        yield walker.seek(budget)
     hardest, share, core = walker.hardest(), _FIRST_SHARE, binding
     while True:
         core = np.unique(np.concatenate([core, hardest[: int(share * len(hardest))]]), axis=0)

@@ -18,7 +18,7 @@ from rslogic.logic.problem import Bounds
 
 
 class Costs:
-    """Costs as whole multiples of `unit`. With none given, a set costs its size."""
+    """Costs as whole multiples of one unit. With none given, a set costs its size."""
 
     def __init__(self, given: Mapping[str, Any] | None, names: Sequence[str]) -> None:
         if given is not None and not hasattr(given, "items"):
@@ -29,8 +29,8 @@ class Costs:
                 raise unknown("attribute in the costs:", name, names)
             exact[name] = _exact(name, cost)
         self.by_size = given is None
-        self.unit = Fraction(1, lcm(*(cost.denominator for cost in exact.values())))
-        self.weights = [int(cost / self.unit) for cost in exact.values()]
+        self._units = lcm(*(cost.denominator for cost in exact.values()))
+        self.weights = [cost.numerator * self._units // cost.denominator for cost in exact.values()]
         # The kernel adds in 64 bits. Rounding down only lets more sets through, to be priced here.
         self.shift = max(0, sum(self.weights).bit_length() - 61)
         self.rounded = np.array([weight >> self.shift for weight in self.weights], np.int64)
@@ -56,8 +56,7 @@ class Costs:
         return Bounds(int(affordable.sum()), self.rounded, budget >> self.shift)
 
     def shown(self, weight: int) -> int | Fraction:
-        cost = weight * self.unit
-        return cost.numerator if cost.denominator == 1 else cost
+        return Fraction(weight, self._units) if weight % self._units else weight // self._units
 
 
 def budget_of(bounds: Bounds) -> int:

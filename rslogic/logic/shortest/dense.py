@@ -22,7 +22,7 @@ from rslogic.logic.problem import Found
 from rslogic.logic.shortest.slices import in_slices, with_room
 from rslogic.runtime.run import Run
 
-WORK = 1 << 24  # clause words read in a slice
+WORK = 1 << 26  # clause words read in a slice
 MOST_LEAVES = 1 << 10
 LAST_LIST = 16  # clauses for a node with one variable to go
 _GENEROSITY = 1.5  # nodes higher up are few, and can afford longer lists than they need

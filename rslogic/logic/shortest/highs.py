@@ -11,7 +11,7 @@ from rslogic.arrays import Floats, Ints, Words
 from rslogic.logic import sets
 from rslogic.runtime.run import Run
 
-WORK = 1 << 15  # a turn, in entries of the matrix for each time that HiGHS looks up
+WORK = 50_000  # a turn, some 10 ms: from one callback to the next takes about rows ** 1.5 of it
 _POLL_SECONDS = 0.05
 
 # The local search has found the answer, and only the proof is left: many quick nodes do that four
@@ -74,14 +74,13 @@ class Program:
     def solve(self, ceiling: float = np.inf) -> Generator[Report, None, None]:
         """A report a turn. HiGHS has a thread of its own, which rests between the turns."""
         highs, reports, orders = self._highs, SimpleQueue[Report | None](), SimpleQueue[bool]()
-        look = highs.getNumNz() if self.whole else highs.getNumNz() // 16
-        work, stopping = 0, False
+        look, work, stopping = highs.getNumRow() ** 1.5, 0.0, False
 
         def look_up(event: Any) -> None:
             nonlocal work
-            work += look + 1
-            if work >= WORK and not stopping:
-                work = 0
+            work += look
+            while work >= WORK and not stopping:
+                work -= WORK
                 bound = event.data_out.mip_dual_bound if self.whole else 0.0
                 reports.put(Report(min(max(0.0, bound), ceiling)))
                 orders.get()

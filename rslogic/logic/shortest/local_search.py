@@ -14,7 +14,7 @@ import numpy as np
 
 from rslogic.arrays import Floats, Ints, Words
 from rslogic.compiled import NONE, ONE, bit_of, inline, kernel, lowest, plain
-from rslogic.logic.shortest.bounds import prime_within
+from rslogic.logic import sets
 from rslogic.logic.shortest.bracket import Bracket, Tactic
 
 WORK = 1 << 20  # a turn; about a millisecond
@@ -52,11 +52,12 @@ class Walker:
             active, hits, holder, weight, unhit, chosen, worth, gain, moved, counters
         )
 
-    def seek(self, budget: int) -> Words | None:
-        """Walk for a turn. Gives the cheapest hitting set within the budget that it came by."""
+    def seek(self, budget: int, turns: int = 1) -> Words:
+        """Walk on. Gives the cheapest prime implicant within the budget that it met."""
         prices, found = self._prices, np.zeros_like(self._clauses[:1])
-        success = _walk(self._clauses, prices, 1 / (prices + 1e-9), budget, self._walk, found, WORK)
-        return found if success else None
+        work = turns * WORK
+        success = _walk(self._clauses, prices, 1 / (prices + 1e-9), budget, self._walk, found, work)
+        return found[:success]
 
     def hardest(self) -> Words:
         """The active clauses, those that were most often unhit first."""
@@ -66,11 +67,10 @@ class Walker:
 
 def local_search(clauses: Words, bracket: Bracket) -> Tactic:
     """Offer ever cheaper prime implicants. It never ends."""
-    costs = bracket.costs
-    walker = Walker(clauses, costs.rounded)
+    walker = Walker(clauses, bracket.costs.rounded)
     while True:
-        if (found := walker.seek((bracket.upper - 1) >> costs.shift)) is not None:
-            bracket.offer(prime_within(found, clauses, costs.weights))
+        turns = 1 + int(sets.sizes(bracket.best).sum()) // 40  # a long answer takes many steps
+        bracket.offer(walker.seek((bracket.upper - 1) >> bracket.costs.shift, turns))
         yield
 
 
@@ -84,7 +84,7 @@ def _walk(
     found: Words,
     work: int,
 ) -> bool:
-    """Walk on. True if some set within the budget hit every clause: the cheapest is in `found`."""
+    """Walk on. True if it met a prime implicant within the budget: the cheapest is in `found`."""
     counters, success, newest = walk.counters, False, -1
     while True:
         dropped = False
@@ -98,15 +98,18 @@ def _walk(
                 walk.weight[walk.unhit[i]] += 1
         if counters[_UNHIT] == 0:
             work -= _activate(clauses, walk)
-        if counters[_UNHIT] == 0:
-            for w in range(len(walk.chosen)):
-                found[0, w] = walk.chosen[w]
-            success, budget = True, counters[_COST] - 1
-        else:
+        if counters[_UNHIT]:
             counters[_STEP] += 1
             newest, effort = _most_useful(walk, per_price)
+        else:
+            newest, effort = _least_useful(walk, per_price, -1), len(prices)
+        if counters[_UNHIT] or walk.worth[newest] == 0:
             _flip(walk, newest, prices)
             work -= effort + counters[_ACTIVE] + _STEP_WORK
+        else:  # every clause is hit, and no variable can be spared
+            for w in range(len(walk.chosen)):
+                found[0, w] = walk.chosen[w]
+            success, budget, newest = True, counters[_COST] - 1, -1
 
 
 @inline

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -16,6 +17,8 @@ from rslogic.logic.structure import parts
 from rslogic.runtime.run import Run
 
 MOST_DENSE_SIZE = 32
+MOST_ENTRIES = 1 << 15  # a node of the priced search reads every entry of every clause
+PRICED_SHARE = 0.62
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,14 +36,18 @@ class Piece:
     def share_of(self, family: Words) -> Words:
         return sets.from_flags(sets.to_flags(family, self.variables)[:, self.members])
 
-    def is_sparse(self, answer: Words) -> bool:
-        """Whether an answer is longer than the clauses are, which is when bounds by prices pay."""
-        return bool(sets.sizes(answer)[0] > sets.sizes(self.clauses).mean())
+    def suits_prices(self, cost: int, run: Run) -> bool:
+        """Whether bounds by prices come near this cost: one turn must rule out most of it."""
+        if sets.sizes(self.clauses).sum() > MOST_ENTRIES + 32 * len(self.members):
+            return False
+        budget = int(PRICED_SHARE * (cost >> self.costs.shift))
+        turns = affordable_sets(self.clauses, self.costs.rounded, budget, run)
+        return len(list(islice(turns, 2))) == 1
 
-    def search(self, sparse: bool, run: Run, bounds: Bounds) -> Iterator[Words]:
+    def search(self, priced: bool, run: Run, bounds: Bounds) -> Iterator[Words]:
         """Each prime implicant within a budget, or a size if there are no costs."""
         size, variables = bounds.max_size or 0, len(self.members)
-        if sparse:
+        if priced:
             return affordable_sets(self.clauses, self.costs.rounded, budget_of(bounds), run)
         if bounds.none_smaller and 2 <= size <= MOST_DENSE_SIZE and run.executor is None:
             return shortest_sets(self.clauses, variables, size, run)

@@ -20,7 +20,6 @@ from rslogic.runtime.run import Run
 WORK = 1 << 21  # a slice; a few milliseconds
 MOST_ANSWERS = 1 << 10
 MOST_DEPTH = 256  # in one slice
-MOST_ENTRIES = 1 << 16  # of the clauses that get a value
 _SWEEPS = 4
 _SLACK = 1e-9  # of the budget: far more than the error of adding floats
 _DEAD, _FORCED = -1, -2
@@ -43,12 +42,12 @@ def affordable_sets(clauses: Words, costs: Ints, budget: int, run: Run) -> Itera
     """Each prime implicant within the budget, and perhaps some that are over it by a hair."""
     variables, (count, words) = len(costs), clauses.shape
     prices = np.minimum(costs / (budget or 0.5), 2)  # as shares of the budget
-    entries = min(max(MOST_ENTRIES, variables), int(sets.sizes(clauses).sum()))
+    entries = int(sets.sizes(clauses).sum())
     clauses, latest = plain(clauses), np.zeros(count)
 
     def step(cubes: Words) -> tuple[Words, Words]:
         nonlocal latest
-        rows, starts, members = np.zeros((3, entries + 1), np.int64)
+        (rows, starts), members = np.zeros((2, count + 1), np.int64), np.empty(entries, np.int64)
         charges, urgency = np.zeros((2, variables))
         marks = np.zeros((2, words), np.uint64)
         node = _Node(rows, starts, members, latest.copy(), charges, urgency, marks)
@@ -108,7 +107,7 @@ def _gather(clauses: Words, node: _Node, chosen: Words, free: Words) -> int:
             for w in range(words):
                 needed[w] |= clauses[i, w] & chosen[w]
                 alone[w] |= NONE if hits else clauses[i, w] & free[w]
-        elif hits == 0 and node.starts[rows] + size < len(node.members):
+        elif hits == 0:
             at = node.starts[rows]
             for w in range(words):
                 members = clauses[i, w] & free[w]

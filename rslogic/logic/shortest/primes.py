@@ -9,7 +9,6 @@ import numpy as np
 
 from rslogic.arrays import Words
 from rslogic.logic import sets
-from rslogic.logic.absorption import merge
 from rslogic.logic.engines.registry import check_engine
 from rslogic.logic.listing import Lister
 from rslogic.logic.problem import NO_BOUNDS, Bounds, Problem
@@ -86,8 +85,7 @@ class Primes(Lister):
     def _relaxed(self) -> Words:
         """A formula whose hitting sets include all that pass the filters."""
         units, possible = self._settled
-        clauses = np.concatenate([self.given.clauses, units]) & possible
-        return merge(clauses[:0], clauses, self.given.variables, self.run)
+        return np.concatenate([units, self.given.clauses]) & possible
 
     def _wanted(self, found: Words) -> Words:
         """The prime implicants of `_relaxed()` that are the formula's and pass the filters."""

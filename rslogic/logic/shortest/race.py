@@ -12,7 +12,7 @@ from itertools import cycle, islice
 import numpy as np
 
 from rslogic.arrays import Words
-from rslogic.logic.shortest.bounds import packing_bound
+from rslogic.logic.shortest.bounds import greedy_implicant, packing_bound
 from rslogic.logic.shortest.bracket import Bracket, Tactic, by_budgets, until_stalled
 from rslogic.logic.shortest.cores import through_core
 from rslogic.logic.shortest.local_search import local_search
@@ -38,8 +38,7 @@ def optimise(clauses: Words, bracket: Bracket, run: Run) -> Tactic:
 
     def add_up() -> None:
         bracket.prove(base + sum(own.lower for own in parts.values()))
-        upper = base + sum(own.upper for own in parts.values())
-        if upper < bracket.upper and all(len(own.best) for own in parts.values()):
+        if base + sum(own.upper for own in parts.values()) < bracket.upper:
             bests = [piece.restored(own.best) for piece, own in parts.items()]
             bracket.offer(np.bitwise_or.reduce([taken, *bests]))
 
@@ -48,6 +47,7 @@ def optimise(clauses: Words, bracket: Bracket, run: Run) -> Tactic:
         for piece, own in parts.items():
             # Every part gets its first bounds, however long the others take.
             own.prove(packing_bound(piece.clauses, piece.costs.weights, run))
+            own.offer(greedy_implicant(piece.clauses, piece.costs.weights, run))
             waiting.append(stack.enter_context(closing(_race(piece, own, run))))
         add_up()
         while waiting and not bracket.closed:
@@ -60,39 +60,39 @@ def optimise(clauses: Words, bracket: Bracket, run: Run) -> Tactic:
 
 def _race(piece: Piece, bracket: Bracket, run: Run) -> Tactic:
     walk = local_search(piece.clauses, bracket)
-    while not len(bracket.best):
-        yield next(walk)
     yield from until_stalled(walk, bracket, PATIENCE)
-    sparse = piece.is_sparse(bracket.best)
-    searching = by_budgets(bracket, partial(piece.search, sparse, run), improving=False)
+    if bracket.closed:
+        return
+    priced = piece.suits_prices(bracket.upper, run)
+    searching = by_budgets(bracket, partial(piece.search, priced, run), improving=False)
     yield from until_stalled(searching, bracket, HEAD_START)
     if bracket.closed:
         return
-    relaxation, provers = Relaxation(piece.clauses, bracket, run), [searching]
-    # On long clauses a relaxation must earn its turns, by proving what the search could not.
-    if sparse or relaxation.at_most() > bracket.lower:
-        searched = bracket.lower
-        yield from _in_turns(bracket, [relaxation.linear()], [searching, walk])
-        if sparse:
-            provers.append(relaxation.whole())
-        elif relaxation.bound > searched:
-            by_core = partial(through_core, piece, relaxation.binding, run)
-            provers = [by_budgets(bracket, by_core, improving=False), relaxation.whole()]
-    yield from _in_turns(bracket, provers, [searching, walk])
+    relaxation, often, seldom = Relaxation(piece.clauses, bracket, run), [searching], [walk]
+    with closing(relaxation.linear()) as linear, closing(relaxation.whole()) as whole:
+        # Where prices prove little, the relaxation must earn its turns by beating the search.
+        if priced or relaxation.at_most() > bracket.lower:
+            searched = bracket.lower
+            yield from _in_turns(bracket, [linear], [searching, walk])
+            if priced:
+                often.append(whole)
+            elif relaxation.bound > searched:
+                by_core = partial(through_core, piece, relaxation.binding, run)
+                often = [by_budgets(bracket, by_core, improving=False)]
+                seldom += [searching, whole]
+        yield from _in_turns(bracket, often, seldom)
 
 
 def _in_turns(bracket: Bracket, often: list[Tactic], seldom: list[Tactic]) -> Tactic:
     """Play until the bracket closes, or none is left of those that play often."""
-    with ExitStack() as stack:
-        playing = [stack.enter_context(closing(each)) for each in often]
-        while playing:
-            for tactic in [*islice(cycle(playing), ROUND), *seldom]:
-                if bracket.closed:
-                    return
-                if not _has_played(tactic):
-                    playing.remove(tactic)
-                    break
-                yield
+    while often:
+        for tactic in [*islice(cycle(often), ROUND), *seldom]:
+            if bracket.closed:
+                return
+            if not _has_played(tactic):
+                (often if tactic in often else seldom).remove(tactic)
+                break
+            yield
 
 
 def _has_played(tactic: Tactic) -> bool:

@@ -20,6 +20,7 @@ from rslogic.runtime.run import Run
 ALL_AT_ONCE = 16  # clauses this short are cheaper to hand over than to find
 CLAUSES_A_ROUND = 50
 MOST_PRICE = 10**6  # whole numbers up to here are safely apart within the solver's tolerances
+MOST_TURNS = 300  # the integer program solves the linear one again, deaf to Ctrl-C meanwhile
 _SLACK = 0.01
 
 
@@ -32,17 +33,17 @@ class Relaxation:
         self.scale = bracket.upper // MOST_PRICE + 1
         clipped = [min(each, bracket.upper) for each in bracket.costs.weights]
         self.prices = np.array([each // self.scale for each in clipped])
-        self.bound = 0
+        self._turns = self.bound = 0
         """What the linear relaxation has proved."""
         self.binding = clauses[:0]
         """The clauses that this bound rests on."""
 
-    def at_most(self) -> float:
+    def at_most(self) -> int:
         """What it can prove at best, at a glance: take 1 / its shortest clause of each variable."""
         shortest = next(sets.in_chunks(self.clauses))
         flags, sizes = sets.to_flags(shortest, len(self.prices)), sets.sizes(shortest)
         shares = 1 / sizes[np.where(flags.any(axis=0), flags.argmax(axis=0), -1)]
-        return ceil(shares @ self.prices) * self.scale
+        return ceil(float(shares @ self.prices)) * self.scale
 
     def linear(self) -> Tactic:
         rows = self.clauses[:0]
@@ -52,16 +53,19 @@ class Relaxation:
             rows = np.concatenate([rows, unmet])
             with closing(self._program.solve()) as reports:
                 for report in reports:
-                    self.bound = max(self.bound, self._prove(report))
+                    self.bound, self._turns = max(self.bound, self._prove(report)), self._turns + 1
                     yield
             if report.solution is None:
                 return
             if not len(unmet := _least_met(self.clauses, report.solution)):
                 self.binding = rows[self._program.duals() > 0]
+                self._offer(report.solution)
                 return
 
     def whole(self) -> Tactic:
-        """It ends only when the bracket is closed, or the solver is in numerical trouble."""
+        """It may end with the bracket open, if the program is too much for the solver."""
+        if self._turns > MOST_TURNS:
+            return
         bracket, clauses, program = self.bracket, self.clauses, self._program
         program.make_whole()
         while not bracket.closed:
@@ -70,13 +74,10 @@ class Relaxation:
                 for report in reports:
                     self._prove(report)
                     if report.solution is not None:
-                        chosen = sets.from_flags(report.solution[None] > 0.5)
-                        missed = sets.missed_by(clauses, chosen)
+                        chosen, missed = self._offer(report.solution)
                         unmet = np.concatenate([unmet, missed[:CLAUSES_A_ROUND]])
                         if not len(missed):
-                            priced = prime_within(chosen, clauses, bracket.costs.weights)
-                            bracket.offer(priced)
-                            upper = bracket.upper
+                            upper, priced = bracket.upper, chosen
                         elif bracket.costs.of(chosen)[0] <= bracket.lower:
                             break  # these clauses can prove no more
                     yield
@@ -90,6 +91,14 @@ class Relaxation:
     @cached_property
     def _program(self) -> Program:
         return Program(self.prices, self.run)
+
+    def _offer(self, solution: Floats) -> tuple[Words, Words]:
+        """Round it, and offer the prime implicant within, if any. Gives that and what it misses."""
+        chosen = sets.from_flags(solution[None] > 0.49)
+        if not len(missed := sets.missed_by(self.clauses, chosen)):
+            chosen = prime_within(chosen, self.clauses, self.bracket.costs.weights)
+            self.bracket.offer(chosen)
+        return chosen, missed
 
     def _prove(self, report: Report) -> int:
         self.bracket.prove(bound := ceil(report.bound - _SLACK) * self.scale)

@@ -7,10 +7,11 @@ import numpy as np
 from rslogic.arrays import Ints, Words
 from rslogic.compiled import NONE, bit_of, kernel, lowest, plain
 from rslogic.logic import sets
-from rslogic.logic.absorption import merge
+from rslogic.logic.absorption import absorb
 from rslogic.runtime.run import Run
 
 WORK = 1 << 24  # clause words read between two looks at the clock
+_MOST_ABSORBED = 1 << 14  # beyond that, absorbing again costs more than it saves
 _LEAST_GAIN = 0.01  # the share of the variables that a round must drop to be worth another
 
 
@@ -36,7 +37,9 @@ def simplified(clauses: Words, weights: Sequence[int], run: Run) -> tuple[Words,
         before, after = sets.sizes(np.stack([used, kept]))
         if after == before:
             return taken, clauses
-        clauses = merge(clauses[:0], clauses & kept, variables, run)
+        clauses = clauses & kept
+        if len(clauses) <= _MOST_ABSORBED:
+            clauses = absorb(clauses, variables, run)
         worthwhile = before - after >= _LEAST_GAIN * before
 
 

@@ -45,5 +45,5 @@ def _ties_of(piece: Piece, best: Words, run: Run) -> Iterator[Words]:
     own = Bracket(piece.costs)
     own.offer(piece.share_of(best))
     own.prove(own.upper)
-    for batch in piece.search(piece.is_sparse(own.best), run, own.within(own.upper)):
+    for batch in piece.search(piece.suits_prices(own.upper, run), run, own.within(own.upper)):
         yield piece.restored(batch[piece.costs.of(batch) == own.upper])
