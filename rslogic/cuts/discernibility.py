@@ -11,8 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rslogic.arrays import Codes
+from rslogic.arrays import Bools, Codes, Ints
 from rslogic.errors import TooLargeError
+from rslogic.relations.cells import Cells, Rows
+from rslogic.relations.relation import Separator, frozen
 from rslogic.table.cuts import Scale, scales
 from rslogic.table.decision_table import DecisionTable
 from rslogic.table.interval import Cuts
@@ -21,17 +23,20 @@ MOST_COPIES = 10_000_000
 
 
 class Conflicts(NamedTuple):
-    """The conflicts, without listing them: in each group, every left row with every right row.
+    """The conflicts, without listing them: each cell's pairs of rows of different classes.
 
-    Without missing cells the groups are a partition and each row is on both sides. A row with a
-    missing cell stays in conflict with both halves of a split, so it is copied into more groups.
+    A row with a missing value stays in conflict with both halves of a split, in separate cells.
     """
 
-    rows: NDArray[np.intp]
-    left: NDArray[np.bool_]
-    right: NDArray[np.bool_]
-    groups: Codes
-    alike: Codes  # one number for each group and decision
+    cells: Cells
+    rows: Rows
+    """Those of all cells, with the side or sides that each is on."""
+    left: Bools
+    right: Bools
+    groups: Ints
+    """The cell of each."""
+    alike: Ints
+    """One number for each cell and class."""
 
 
 def maximal_discernibility(
@@ -43,9 +48,9 @@ def maximal_discernibility(
     """
     numeric = scales(table, names)
     gaps: dict[str, list[int]] = {scale.name: [] for scale in numeric}
-    rows, both = np.arange(len(table)), np.ones(len(table), bool)
-    classes = rows.astype(np.int32) if table.target is None else table.target.codes
-    conflicts = _prune(rows, both, both, np.zeros(len(table), np.int64), classes)
+    rows = np.arange(len(table), dtype=np.int32)
+    classes = rows if table.target is None else table.target.codes
+    conflicts = _conflicts(Cells.among(rows), classes)
     for column in table.conditions:
         if column.name not in gaps:
             conflicts = _split(conflicts, column.codes, classes)
@@ -67,40 +72,27 @@ def maximal_discernibility(
 
 def _split(conflicts: Conflicts, codes: Codes, classes: Codes) -> Conflicts:
     """The conflicts that are left once rows with different known codes are told apart."""
-    rows, left, right, groups, _ = conflicts
-    cells = codes[rows]
-    known, first = cells >= 0, groups.astype(np.int64) << 32
-    parts = [(rows, left & known, right & known, first + cells + 2)]
-    if not known.all():
-        parts.append((rows, left & known, right & ~known, first))
-        parts.append((rows, left & ~known, right, first + 1))
-    rows, left, right, keys = (np.concatenate(each) for each in zip(*parts, strict=True))
-    used = left | right
-    if np.count_nonzero(used) > len(classes) + MOST_COPIES:
+    codes, values = frozen(codes), int(codes.max(initial=0)) + 1
+    cells = conflicts.cells.refine(Separator(0, codes, codes, values, bool((codes < 0).any())))
+    if cells.entries > 2 * (len(classes) + MOST_COPIES):
         raise TooLargeError(
             "the table has too many rows with missing cells to discretise by discernibility; "
             "use mdl, frequency or width"
         )
-    return _prune(rows[used], left[used], right[used], keys[used], classes)
+    return _conflicts(cells, classes)
 
 
-def _prune(
-    rows: NDArray[np.intp],
-    left: NDArray[np.bool_],
-    right: NDArray[np.bool_],
-    keys: NDArray[np.int64],
-    classes: Codes,
-) -> Conflicts:
-    """Group the rows by key, and keep those that face a row with another decision."""
-    groups = np.unique(keys, return_inverse=True)[1]
-    alike = np.unique(groups.astype(np.int64) << 32 | classes[rows], return_inverse=True)[1]
-
-    def faced_by(side: NDArray[np.bool_]) -> NDArray[np.bool_]:
-        return np.bincount(groups, side)[groups] > np.bincount(alike, side)[alike]
-
-    left, right = left & faced_by(right), right & faced_by(left)
-    kept = left | right
-    return Conflicts(rows[kept], left[kept], right[kept], groups[kept], alike[kept])
+def _conflicts(cells: Cells, classes: Codes) -> Conflicts:
+    """Those of the cells that hold more than one class."""
+    sides = cells[: 1 if cells.right is cells.left else 2]
+    rows = np.concatenate([side.rows for side in sides])
+    left = np.arange(len(rows)) < len(cells.left.rows)
+    right = left if len(sides) == 1 else ~left
+    groups = np.concatenate([np.repeat(np.arange(cells.number), side.sizes) for side in sides])
+    keys, alike = np.unique(groups << 32 | classes[rows], return_inverse=True)
+    mixed = np.bincount(keys >> 32, minlength=cells.number) > 1
+    kept = mixed[groups]
+    return Conflicts(cells.select(mixed), *(a[kept] for a in (rows, left, right, groups, alike)))
 
 
 def _score(conflicts: Conflicts, scale: Scale) -> NDArray[Any]:
@@ -111,7 +103,7 @@ def _score(conflicts: Conflicts, scale: Scale) -> NDArray[Any]:
     change = np.zeros(len(scale.points))
     # As a cut moves up past a row, it gains the row's pairs above and loses its pairs below.
     for sign, groups in ((1, conflicts.groups[known]), (-1, conflicts.alike[known])):
-        order = np.argsort(groups.astype(np.int64) << 32 | ranks)
+        order = np.argsort(groups << 32 | ranks)
         groups, is_left, is_right = groups[order], left[order], right[order]
         gain = is_left * _above_less_below(is_right, groups)
         gain += is_right * _above_less_below(is_left, groups)
@@ -119,7 +111,7 @@ def _score(conflicts: Conflicts, scale: Scale) -> NDArray[Any]:
     return np.cumsum(change[:-1])
 
 
-def _above_less_below(side: NDArray[np.bool_], groups: Codes) -> NDArray[Any]:
+def _above_less_below(side: Bools, groups: Ints) -> NDArray[Any]:
     """For each row in sorted groups, the rows of that side after it, less those before it."""
     totals = np.bincount(groups, side)
     result: NDArray[Any] = (2 * np.cumsum(totals) - totals)[groups] - 2 * np.cumsum(side) + side
