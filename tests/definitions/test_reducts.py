@@ -120,7 +120,7 @@ def test_the_kinds_nest_and_agree_on_consistent_tables(table):
 
 def only_representatives(table):
     kept = reference.representatives(table)
-    return reference.Table(*(tuple(part[x] for x in kept) for part in table))
+    return reference.Table(*(tuple(part[x] for x in kept) for part in table[:2]))
 
 
 def test_representatives_ignore_columns_with_one_known_value():
