@@ -140,7 +140,7 @@ class Discerner:
             for side in cells
             for at in (side.starts[:-1], side.starts[1:] - 1)
         ]
-        return cells.select(np.ptp(ends, axis=0) > 0)
+        return cells.select((ends[0] != ends[1]) | (ends[0] != ends[2]) | (ends[0] != ends[3]))
 
     def _absorbed(self, done: Attributes) -> bool:
         outside = ~sets.pack([done], self.variables)

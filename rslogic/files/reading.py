@@ -9,7 +9,6 @@ import sys
 from collections import deque
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import IO, Any
 
 from rslogic.errors import InputError, OptionError, TooLargeError
@@ -58,8 +57,8 @@ def load(file: File) -> bytes | str:
         if isinstance(file, str) and file == "-":
             content = _read(sys.stdin.buffer)
         elif isinstance(file, str | os.PathLike):
-            check_limit("bytes", size := Path(file).stat().st_size)
-            with Path(file).open("rb") as stream:
+            with open(file, "rb") as stream:  # noqa: PTH123
+                check_limit("bytes", size := os.fstat(stream.fileno()).st_size)
                 is_small = 0 < size <= LIMITS["bytes in a line"]  # a pipe has no size
                 content = stream.read() if is_small else _read(stream, 0)
         elif hasattr(file, "read"):

@@ -39,14 +39,17 @@ def merge(known: Words, clauses: Words, variables: int, run: Run) -> Words:
     if not len(new):
         return known
     new = _unabsorbed(new, None, variables, run)
+    if not len(known):
+        return new
     return _in_order(np.concatenate([_unabsorbed(known, new, variables, run), new]), variables)
 
 
 def _in_order(clauses: Words, variables: int) -> Words:
     ordered = sets.sort(clauses, variables)
     is_new = np.ones(len(ordered), np.bool_)
-    is_new[1:] = (ordered[1:] != ordered[:-1]).any(axis=1)
-    return ordered[is_new]
+    differs = ordered[1:] != ordered[:-1]
+    is_new[1:] = differs[:, 0] if ordered.shape[1] == 1 else differs.any(axis=1)
+    return ordered.compress(is_new, axis=0)
 
 
 def _unabsorbed(clauses: Words, by: Words | None, variables: int, run: Run) -> Words:

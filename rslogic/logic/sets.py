@@ -4,17 +4,18 @@ import gc
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain, pairwise
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rslogic.arrays import Bools, Ints, Words
-from rslogic.compiled import NONE, ONE, bit_of, kernel, lowest, plain
+from rslogic.compiled import NONE, ONE, bit_of, kernel, lowest, plain, popcount
 
 Name = TypeVar("Name")
 
 _UNPACKED_AT_ONCE = 1 << 20  # bytes
+_HALVES = tuple((np.uint64(n), np.uint64((2**64 - 1) // (2**n + 1))) for n in (1, 2, 4, 8, 16, 32))
 
 
 def words_for(variables: int) -> int:
@@ -150,21 +151,23 @@ def _rename(sets: Words, new_of_old: Ints, renamed: Words) -> None:
 
 def sort(sets: Words, variables: int) -> Words:
     """By size, then as words in a dictionary. The argument is used up."""
+    sets = plain(sets)
     if variables > 58:
-        keys = ~_reversed(sets)
+        _turn((keys := sets.copy()).reshape(-1), 0, False)
         return sets[np.lexsort((*keys.T[::-1], sizes(sets).astype(np.uint16)))]
     # The size fits in the six spare bits, so a family that fills the memory sorts in place.
-    for chunk in in_chunks(sets):
-        chunk[:] = np.bitwise_count(chunk).astype(np.uint64) << 58 | ~_reversed(chunk) >> 6
-    sets.reshape(-1).sort()
-    for chunk in in_chunks(sets):
-        chunk[:] = _reversed(~chunk << 6) & ((1 << 58) - 1)
+    _turn(words := sets.reshape(-1), 6, True)
+    words.sort()
+    _turn(words, 6, False)
     return sets
 
 
-def _reversed(sets: NDArray[Any]) -> Words:
-    """Each word with its bits in the opposite order."""
-    sets = sets.byteswap()
-    for shift, mask in ((4, 0x0F0F0F0F0F0F0F0F), (2, 0x3333333333333333), (1, 0x5555555555555555)):
-        sets = (sets >> shift) & mask | (sets & mask) << shift
-    return sets
+@kernel
+def _turn(words: Words, spare: int, with_size: bool) -> None:
+    """Invert the bits below the `spare` highest and reverse their order. Twice undoes it."""
+    for i in range(len(words)):
+        word = words[i]
+        for shift, mask in _HALVES:
+            word = (word >> shift) & mask | (word & mask) << shift
+        size = np.uint64(popcount(word) * with_size)
+        words[i] = size << np.uint64(58) | ~word >> np.uint64(spare)

@@ -10,7 +10,7 @@ EXACT = 2**53  # floats hold every integer below this
 Number = int | float
 
 _NUMBER = re.compile(r"[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|inf|infinity)", re.A | re.I)
-_PLAIN = re.compile(r"(?:-?+(?:0|[1-9]\d{0,14}+)(?:\.\d++)?+,)*+", re.A)
+_PLAIN = re.compile(r"(?:-?+(?:0|[1-9]\d{0,14}+|(?=\.))(?:\.\d++)?+,)*+", re.A)
 # Full-width digits and signs, and the typesetter's minus.
 _TO_ASCII = {ord(each) + 0xFEE0: each for each in "0123456789+-."} | {0x2212: "-"}
 _ZERO_PADDED = re.compile(r"[+-]?0\d")

@@ -2,7 +2,8 @@
 
     python -m tests.benchmarks.reducts [SECONDS [FOLDER]]
 
-Rseslib gets SECONDS for each table of FOLDER. Where it needs more, the ratio is a lower bound.
+Rseslib gets SECONDS for each table of FOLDER. Those that take it longer are left out; they are
+the ones with the highest ratios, and with 100 seconds nearly all of them count.
 """
 
 import sys
@@ -12,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 import rslogic as rs
 from tests.benchmarks import peers
-from tests.benchmarks.harness import Comparison, Run, best_of, run_child
+from tests.benchmarks.harness import NOT_RUN, Comparison, Run, best_of, run_child
 from tests.public import DATA
 
 RSLOGIC = [sys.executable, "-m", "rslogic"]
@@ -25,12 +26,14 @@ def from_the_file(seconds, folder):
     for path in sorted([*folder.glob("*.arff"), *folder.glob("*.csv")]):
         load = partial(rs.read_table, path, decision=-1, drop_undecided=True)
         read = load()
-        if not rs.count_reducts(read, **RSESLIB, limit=MOST, timeout=2).complete:
-            print(f"{path.stem}: left out, as out of Rseslib's reach")
+        in_reach = rs.count_reducts(read, **RSESLIB, limit=MOST, timeout=10).complete
+        peer = in_reach and peers.rseslib_reducts(read, seconds)
+        if not peer or (peer != NOT_RUN and not peer.finished):
+            print(f"{path.stem:<36} Rseslib does not finish in {seconds:g} s")
             continue
         ours = best_of(lambda load=load: list(rs.find_reducts(load(), **RSESLIB)), 5)
         family = {frozenset(read.positions(each)) for each in ours.answer}
-        table.add(path.stem, ours._replace(answer=family), peers.rseslib_reducts(read, seconds), 25)
+        table.add(path.stem, ours._replace(answer=family), peer, 25)
     table.mean(100)
 
 

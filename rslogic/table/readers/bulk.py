@@ -18,6 +18,7 @@ from rslogic.table.readers import measurements
 from rslogic.table.readers.raw import RawColumn, index_type
 
 LARGE = 500_000  # bytes; below this, importing pyarrow costs more than it saves on one file
+SMALL = 5_000  # below this, so does calling it
 BLOCK = 1 << 22  # bytes that one thread splits at a time
 BLOCK_PER_COLUMN = 4096  # more for a wide table, where each column of a block has its overhead
 THREADS = min(os.cpu_count() or 1, 8)
@@ -40,7 +41,7 @@ class Dialect:
 
 def is_worthwhile(data: bytes) -> bool:
     """A command reads one file. A program that reads a second will probably read many."""
-    return next(_files_read) > 0 or len(data) >= LARGE
+    return len(data) >= (SMALL if next(_files_read) else LARGE)
 
 
 def in_threads(work: Callable[[T], R], items: Sequence[T], worthwhile: bool) -> list[R]:

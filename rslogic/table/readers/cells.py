@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rslogic.errors import InputError
-from rslogic.files.limits import check_limit
+from rslogic.files.limits import LIMITS, check_limit
 from rslogic.table.column import DONT_CARE, LOST, Column, is_number, pack, recode
 from rslogic.table.numerals import (
     EXACT,
@@ -40,9 +40,11 @@ def build_column(table: RawTable, at: int, hints: Hints) -> Built:
     attribute, raw = table.attributes[at], table.columns[at]
     if not isinstance(raw, RawColumn):
         return reread(raw(), table.marks, hints)
-    check_limit("characters in a cell", max(map(len, raw.texts), default=0))
-    texts, marks = list(map(tidy, raw.texts)), table.marks
-    if "." in texts and _dot_is_missing(attribute, texts, marks, hints):
+    joined, marks = "".join(raw.texts), table.marks
+    if len(joined) > LIMITS["characters in a cell"]:
+        check_limit("characters in a cell", max(map(len, raw.texts)))
+    texts = list(map(str.strip if joined.isascii() else tidy, raw.texts))
+    if attribute.type is None and "." in texts and _dot_is_missing(attribute, texts, marks, hints):
         marks |= {"."}
     lookup = np.zeros(len(texts) + 1, np.int32)  # the last is for rows that are in raw.numbers
     missing: dict[str, int] = {}
@@ -55,19 +57,19 @@ def build_column(table: RawTable, at: int, hints: Hints) -> Built:
             mark = unquote(texts[slot], table.quotes)
             lookup[slot] = DONT_CARE if mark == "*" else LOST
             missing[mark] = missing.get(mark, 0) + int(np.count_nonzero(raw.index == slot))
-    if table.quotes and any(map("".join(cells).__contains__, table.quotes)):
+    if any(map(joined.__contains__, table.quotes)):
         cells = [unquote(cell, table.quotes) for cell in cells]
 
     numbers, read_as = _as_numbers(attribute, cells, table, hints)
     if numbers is None:
         _check_declared(attribute, cells, known, raw)
         values, lookup[known] = _rank_symbols(attribute, cells, hints.case)
-    elif None in numbers:  # a word among numbers, in a column whose type was given
+    elif hints.types and None in numbers:  # a word among numbers, in a column whose type was given
         each = column_from_cells(
             "", [c if n is None else n for c, n in zip(cells, numbers, strict=True)]
         )
         values, lookup[known], numbers = each.values, each.codes, None
-    elif raw.numbers or (len(numbers) > MANY and max(map(abs, numbers)) < EXACT):
+    elif raw.numbers or (len(numbers) > MANY and -EXACT < min(numbers) <= max(numbers) < EXACT):
         values, ranks = _rank_measurements(numbers, raw)
         lookup[known] = ranks[: len(cells)]
     else:
@@ -107,8 +109,8 @@ def _dot_is_missing(
     attribute: Attribute, texts: list[str], marks: frozenset[str], hints: Hints
 ) -> bool:
     """SAS and Stata write a lone point for a missing number."""
-    if attribute.type is not None or attribute.name in hints.types:
-        return hints.types.get(attribute.name, "text") != "text"
+    if attribute.name in hints.types:
+        return hints.types[attribute.name] != "text"
     others = [text for text in texts if text != "." and text not in marks]
     return hints.na is None and bool(others) and bool(parse_column(others))
 
@@ -169,17 +171,21 @@ def _rank_measurements(numbers: list[Number], raw: RawColumn) -> tuple[Sequence[
     floats = np.concatenate([np.array(numbers, float), *raw.numbers])
     distinct, ranks = np.unique(floats, return_inverse=True)
     distinct += 0  # turns -0.0 into 0.0
-    whole = all(np.array_equal(part, part.round()) for part in (distinct[:100], distinct))
+    whole = all((part == part.round()).all() for part in (distinct[:100], distinct))
     return pack(distinct.astype(np.int64) if whole else distinct), ranks
 
 
 def _one_type(numbers: list[Number]) -> list[Number]:
     """Ints if all are whole, else floats; but a number past what floats hold stays as it is."""
-    small = [number for number in numbers if abs(number) < EXACT or type(number) is float]
-    whole = all(abs(number) < EXACT and number % 1 == 0 for number in small)
-    if len(small) == len(numbers):
-        return list(map(int, numbers)) if whole else [number + 0.0 for number in numbers]
-    return numbers if whole else [float(n) if abs(n) < EXACT else n for n in numbers]
+    large = any(
+        abs(number) >= EXACT for number in (min(numbers, default=0), max(numbers, default=0))
+    )
+    if not large:
+        whole = list(map(int, numbers))
+        return list(whole) if whole == numbers else [number + 0.0 for number in numbers]
+    if all(isinstance(number, int) for number in numbers):
+        return numbers
+    return [float(number) if abs(number) < EXACT else number for number in numbers]
 
 
 def _check_declared(attribute: Attribute, cells: list[str], known: Any, raw: RawColumn) -> None:

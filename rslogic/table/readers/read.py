@@ -184,8 +184,9 @@ def _first_accented_word(data: bytes) -> str | None:
 def _text_format(data: bytes, name: str) -> str:
     """By content first, since .dat, .tab and .txt are used for anything."""
     suffix = PurePath(name.lower().removesuffix(".gz")).suffix[1:]
+    start = b"\n" + data[:100_000]
     for format, signature in _SIGNATURES.items():
-        if re.search(signature, b"\n" + data[:100_000], re.I):
+        if re.search(signature, start, re.I):
             return "keel" if format == "arff" and suffix == "dat" else format
     for opening, message in _NOT_TABLES.items():
         if re.match(opening, data[:100_000], re.I):
