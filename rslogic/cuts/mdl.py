@@ -23,10 +23,13 @@ def minimum_description_length(
             "discretising by mdl needs a decision; use width or frequency without one"
         )
     classes = table.target.codes
-    return {scale.name: scale.cuts(_gaps(scale.ranks, classes)) for scale in scales(table, names)}
+    return {
+        scale.name: scale.cuts(telling_gaps(scale.ranks, classes)) for scale in scales(table, names)
+    }
 
 
-def _gaps(ranks: Codes, classes: Codes) -> Iterator[int]:
+def telling_gaps(ranks: Codes, classes: Codes) -> Iterator[int]:
+    """The gaps to cut in. Gap i lies above rank i."""
     known = ranks >= 0
     # Sorting by class too makes every sum below the same for any order of the rows.
     keys = np.sort(ranks[known].astype(np.int64) << 32 | classes[known])

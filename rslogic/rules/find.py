@@ -74,8 +74,8 @@ def find_rules(
     if weights is not None:
         induction = replace(induction, weights=weights[induction.relation.rows])
     rules = METHODS[induction.method].find(induction, **own_options(induction.method, given))
-    if weights is not None and rules.decided is None:
-        rules = reweighted(rules, table, weights)
+    if induction.weights is not None and rules.decided is None:
+        rules = reweighted(rules, table.take(induction.relation.rows), induction.weights)
     return replace(rules, chance=chance_of(induction))
 
 

@@ -164,8 +164,12 @@ def gains(words: Vocabulary, rules: Packed) -> Floats:
             rules.right / rules.matched,
         )
         starts = np.arange(rules.number + 1)
+    return np.maximum.reduceat(gain(shares, usual), starts[:-1])
+
+
+def gain(shares: Floats, usual: Floats) -> Floats:
     moved = np.divide(shares - usual, 1 - usual, out=np.ones_like(usual), where=usual < 1)
-    return np.maximum(np.maximum.reduceat(moved, starts[:-1]), _LEAST_GAIN)
+    return np.maximum(moved, _LEAST_GAIN)
 
 
 @kernel

@@ -12,7 +12,7 @@ from rslogic.compiled import NONE, ONE, kernel, lowest
 from rslogic.errors import OptionError
 from rslogic.logic.lists import Lists
 from rslogic.rules.matching import Matcher
-from rslogic.rules.packed import as_lists
+from rslogic.rules.packed import as_lists, gain
 from rslogic.rules.rule_set import RuleSet
 from rslogic.rules.vocabulary import class_code
 from rslogic.runtime.run import Run
@@ -63,10 +63,19 @@ def _scaled(given: ArrayLike, count: int, demand: str) -> Floats:
 
 
 def reweighted(rules: RuleSet, table: DecisionTable, weights: Floats) -> RuleSet:
-    """The rules, each with its vote times the mean weight of the rows that it is right on."""
-    right = weigh(rules, table, weights, Run())[0]
-    count = weigh(rules, table, np.ones(len(table)), Run())[0]
-    return replace(rules, own_weights=rules.weights * right / np.maximum(count, 1))
+    """The rules, each with its vote times the mean weight of the rows that it is right on.
+
+    A vote also grows or shrinks with the rule's confidence on the weighted rows.
+    """
+    words, ones = rules.vocabulary, np.ones(len(table))
+    usual = words.concluded[rules.packed.conclusions] / sum(words.class_sizes)
+
+    def votes(weights: Floats) -> Floats:
+        right, matched = weigh(rules, table, weights, Run())
+        shares = np.divide(right, matched, out=np.zeros_like(right), where=matched > 0)
+        return np.asarray(right * gain(shares, usual))
+
+    return replace(rules, own_weights=rules.weights * votes(weights) / votes(ones))
 
 
 def weigh(rules: RuleSet, table: DecisionTable, weights: Floats, run: Run) -> Floats:

@@ -6,10 +6,12 @@ import numpy as np
 
 from rslogic.arrays import Codes, Ints
 from rslogic.cuts.binning import quantile_gaps
+from rslogic.cuts.mdl import telling_gaps
 from rslogic.logic import sets
 from rslogic.rules.conditions import OPEN
 from rslogic.rules.induction import Induction
 from rslogic.rules.short.rows import Rows
+from rslogic.table import LOST
 from rslogic.table.comparisons import Order
 
 FEWEST_BINS, MOST_BINS = 12, 32  # between them, the root of the rows: more cuts would fit noise
@@ -31,16 +33,20 @@ def offered_ranges(induction: Induction) -> Ints:
         induction.run.check()
         own, values = ranges[starts[at] : starts[at + 1]], len(column.values)
         parts.append(own[values:])  # "is missing", where that is a value
-        own, codes = own[:values], codes[(codes >= 0) & (codes < values)]
+        own, codes = own[:values], np.where(codes < values, codes, LOST)
         if induction.joins_values(column) and column.name not in table.comparisons:
             gaps = _places(codes, len(own) - 1, bins)
+            if len(gaps) < len(own) - 1 and len(table.conditions) < len(table):
+                # Where the class plainly changes, the nearest quantile would need patching.
+                gaps = np.union1d(gaps, np.fromiter(telling_gaps(codes, induction.labels), int))
             above, below = own[gaps + 1], own[gaps]
             above[:, 2] = below[:, 1] = OPEN
             parts += [above, below]
         elif column.numeric or isinstance(table.comparisons.get(column.name), Order):
             parts.append(own[_places(codes, len(own), MOST_VALUES)])
         else:
-            parts.append(own[np.sort(np.argsort(-np.bincount(codes), kind="stable")[:MOST_VALUES])])
+            counts = np.bincount(codes[codes >= 0])
+            parts.append(own[np.sort(np.argsort(-counts, kind="stable")[:MOST_VALUES])])
     return np.concatenate(parts)
 
 
