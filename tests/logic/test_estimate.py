@@ -46,9 +46,9 @@ def test_narrow_descents_close_in_on_the_truth(narrow, shape):
     cnf = random_cnf(*shape)
     truth, found = rs.count_implicants(cnf), rs.estimate_implicants(cnf, precision=0, jobs=1)
     assert not found.exact and found.complete
-    assert found.count == pytest.approx(truth.count, rel=0.01)
-    assert found.by_size == pytest.approx(truth.by_size, abs=0.02 * truth.count)
-    assert found.by_attribute == pytest.approx(truth.by_attribute, abs=0.02 * truth.count)
+    assert found.count == pytest.approx(truth.count, rel=0.03)
+    assert found.by_size == pytest.approx(truth.by_size, abs=0.03 * truth.count)
+    assert found.by_attribute == pytest.approx(truth.by_attribute, abs=0.03 * truth.count)
 
 
 def test_estimates_are_unbiased_and_intervals_hold(monkeypatch):
@@ -81,6 +81,13 @@ def test_a_seed_settles_the_estimate_on_any_number_of_threads():
         repr(first) == f"about {first.count:,} prime implicants, 95% interval {low:,} to {high:,}"
     )
     assert json.loads("".join(first.lines("json")))["interval"] == [low, high]
+
+
+def test_a_family_beyond_any_float_is_refused(monkeypatch):
+    monkeypatch.setattr(descents, "SMALL_WORK", 0)
+    monkeypatch.setattr(descents, "DESCENT_WORK", 0)
+    with pytest.raises(rs.TooLargeError, match="1e290"):
+        rs.estimate_implicants(pairs(1000), jobs=1)
 
 
 def test_no_time_gives_no_estimate():

@@ -3,7 +3,7 @@
 A descent enters a node with some chance, and what it finds below counts for the inverse of that
 chance, so the tally is unbiased (Knuth's estimator). One path at a time would hardly ever meet the
 few nodes that hold most answers. So nodes are put in strata by their depth, unhit clauses and
-candidates, as Chen proposed, and a descent forks so as to enter equally many of each stratum.
+candidates, as Chen proposed, and a descent forks so as to enter a quota of each stratum.
 
 Within a stratum the choice is systematic: the chances are added up from a random start, and a
 node is entered whenever the sum passes a whole number.
@@ -17,6 +17,7 @@ import numpy as np
 from rslogic.arrays import Floats, Word, Words
 from rslogic.compiled import NONE, ONE, inline, kernel, lowest, plain, popcount
 from rslogic.compiled.lanes import LANES
+from rslogic.errors import TooLargeError
 from rslogic.logic import sets
 from rslogic.logic.clause_lists import count_rest, narrowest
 from rslogic.logic.engines.nodes import (
@@ -55,7 +56,7 @@ class _Strata(NamedTuple):
     """An estimate of each stratum's nodes, summed over this descent and the pilots."""
     phases: Floats
     quota: float
-    """How many to enter of all those."""
+    """About how many to enter of all those."""
 
 
 class _Path(NamedTuple):
@@ -80,14 +81,15 @@ class Sampler:
         tally, _, work = self._descend(np.random.default_rng(0), math.inf, SMALL_WORK)
         return tally is not None and work <= SMALL_WORK
 
-    def calibrate(self, rng: np.random.Generator, run: Run) -> None:
-        """Pilots learn how large the strata are, and how many of each a descent can afford."""
+    def calibrate(self, rng: np.random.Generator, run: Run) -> int:
+        """Learn the strata's sizes, and the quota that a descent can afford; return its work."""
         work = 0
         while self.pilots < _PILOTS or work < DESCENT_WORK:
             run.check()
             self.quota *= 2 if 0 < work < DESCENT_WORK else 1
             _, self.nodes, work = self._descend(rng, self.quota)
             self.pilots += 1
+        return work
 
     def tally(self, rng: np.random.Generator, breadth: int) -> Floats | None:
         """The estimate of a descent that is `breadth` times a pilot; None if time ran out."""
@@ -115,9 +117,15 @@ class Sampler:
                     root, stack, level, strata, path, self.twins, leaf, tally, SLICE_WORK
                 )
                 spent += work
+                check_magnitude(path.weight)
             if level == _FULL:
                 self.growth = 2 * growth
         return tally, strata.nodes, spent
+
+
+def check_magnitude(numbers: Floats) -> None:
+    if not numbers.max() < 1e290:
+        raise TooLargeError("there are over 1e290 answers, the most that an estimate can hold")
 
 
 @kernel
@@ -182,7 +190,9 @@ def _stratum(stack: Stack, level: int, words: int, at: int, bit: Word, variables
 def _weight_if_entered(strata: _Strata, level: int, stratum: int, weight: float) -> float:
     """Draw whether to enter a node whose parent has this weight; 0 if not."""
     strata.nodes[level, stratum] += weight
-    chance = strata.quota * weight / strata.nodes[level, stratum]
+    # Nodes near the root cost the most to enter, and those further down differ the most.
+    quota = strata.quota * min(level + 1, 12) / 8
+    chance = quota * weight / strata.nodes[level, stratum]
     if not chance < 1:
         return weight
     strata.phases[level, stratum] += chance

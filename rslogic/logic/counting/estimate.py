@@ -16,8 +16,8 @@ from typing import NamedTuple
 import numpy as np
 
 from rslogic.arrays import Floats
-from rslogic.errors import OptionError, TooLargeError, whole_number
-from rslogic.logic.counting.descents import SIZES, VARIABLES, Sampler
+from rslogic.errors import OptionError, whole_number
+from rslogic.logic.counting.descents import SIZES, VARIABLES, Sampler, check_magnitude
 from rslogic.logic.counting.tally import Tally, count
 from rslogic.logic.problem import Problem
 from rslogic.logic.structure import parts
@@ -26,7 +26,7 @@ from rslogic.runtime.tasks import each
 
 CONFIDENCE = 0.95
 GROUPS = 24
-ROUNDS = 7  # at most, where no time-out ends the work
+ROUNDS, MOST_WORK = 7, 1 << 35  # where no time-out ends the work; some seconds
 _FEWEST_GROUPS = 8  # that give an interval
 
 
@@ -65,15 +65,17 @@ def estimate(problem: Callable[[], Problem], seed: int, precision: float, run: R
         if not part.twins or sampler.is_small():
             tally = count(formula, run)
             return _exact(tally) if run.status == "complete" else Figures(None, {}, {})
-        sampler.calibrate(np.random.default_rng(seed), run)
+        work = GROUPS * sampler.calibrate(np.random.default_rng(seed), run)
         groups = _Groups(sampler, seed)
         for round in naturals():
             list(each(partial(groups.descend, round), range(GROUPS), run))
             run.check()
             if total := groups.figures().total:
                 low, high = total.interval
-                endless = run.clock.left == math.inf
-                if high - low <= 2 * precision * total.number or (endless and round + 1 >= ROUNDS):
+                enough = round + 1 >= ROUNDS or work << (round + 2) > MOST_WORK
+                if high - low <= 2 * precision * total.number or (
+                    enough and run.clock.left == math.inf
+                ):
                     break
     figures = groups.figures() if groups else Figures(None, {}, {})
     if figures.total and run.status == "timeout":
@@ -109,8 +111,7 @@ class _Groups:
         if len(done) < _FEWEST_GROUPS or not tallies.any():
             return Figures(None, {}, {})
         totals, twins = tallies[:, SIZES].sum(axis=1), self.sampler.part.twins
-        if not totals.max() < 1e300:
-            raise TooLargeError("there are over 1e300, the most that an estimate can hold")
+        check_magnitude(totals)
         summary = partial(_summarised, totals=totals, weights=weights / weights.sum())
         of_class = summary(tallies[:, VARIABLES, :-1] / self.sampler.twins)
         return Figures(
