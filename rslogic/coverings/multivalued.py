@@ -11,7 +11,8 @@ from rslogic.output.phrases import listed
 from rslogic.table import Column, DecisionTable
 from rslogic.table.column import identity
 from rslogic.table.readers.cells import build_column
-from rslogic.table.readers.raw import Attribute, Hints, RawColumn, RawTable
+from rslogic.table.readers.hints import Hints
+from rslogic.table.readers.raw import Attribute, RawColumn, RawTable
 from rslogic.table.roles import repeated, tidy
 
 

@@ -5,7 +5,8 @@ from rslogic.table.cuts import apply_cuts, candidate_cuts, check_cuts, read_cuts
 from rslogic.table.decision_table import DecisionTable
 from rslogic.table.interval import Cuts, Interval
 from rslogic.table.readers.alike import is_reading, read_like, reading_of
-from rslogic.table.readers.read import FORMATS, read_table
+from rslogic.table.readers.formats import FORMATS
+from rslogic.table.readers.read import read_table
 from rslogic.table.roles import DECLARED, Decision
 from rslogic.table.source import Source
 from rslogic.table.values import match_codes, same_value, value_from_json, value_key, value_to_json

@@ -9,7 +9,7 @@ from typing import Any
 
 from rslogic.table.decision_table import DecisionTable
 from rslogic.table.readers.cells import reread
-from rslogic.table.readers.raw import MISSING_MARKS, TYPES, Hints
+from rslogic.table.readers.hints import MISSING_MARKS, TYPES, Hints
 from rslogic.table.readers.read import read_table
 from rslogic.table.roles import tidy
 

@@ -12,9 +12,9 @@ from rslogic.files.limits import LIMITS, check_limit, check_shape
 from rslogic.files.reading import after_line, lines_of
 from rslogic.table.numerals import parse_number
 from rslogic.table.readers import bulk, measurements
+from rslogic.table.readers.hints import Hints
 from rslogic.table.readers.raw import (
     Attribute,
-    Hints,
     RawColumn,
     RawTable,
     collect,

@@ -23,7 +23,8 @@ from rslogic.table.numerals import (
     parse_plain,
 )
 from rslogic.table.objects import column_from_cells
-from rslogic.table.readers.raw import Attribute, Hints, RawColumn, RawTable
+from rslogic.table.readers.hints import Hints
+from rslogic.table.readers.raw import Attribute, RawColumn, RawTable
 from rslogic.table.readers.tokens import unquote
 from rslogic.table.roles import tidy
 

@@ -13,6 +13,7 @@ from rslogic.files.limits import check_limit
 from rslogic.files.reading import after_line, blanked, lines_of
 from rslogic.table.numerals import parse_numbers, without_unit
 from rslogic.table.readers import bulk, measurements
+from rslogic.table.readers.hints import Hints
 from rslogic.table.readers.layout import (
     SAMPLE,
     Layout,
@@ -21,7 +22,7 @@ from rslogic.table.readers.layout import (
     is_blank,
     name_columns,
 )
-from rslogic.table.readers.raw import Hints, Line, RawColumn, RawTable, collect, unclosed_quote
+from rslogic.table.readers.raw import Line, RawColumn, RawTable, collect, unclosed_quote
 from rslogic.table.source import ALIGNED
 
 _QUOTED = r'"[^"]*+(?:""[^"]*+)*+"'

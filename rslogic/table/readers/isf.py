@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from rslogic.errors import InputError
 from rslogic.files.limits import check_limit
-from rslogic.table.readers.raw import Attribute, Hints, Line, RawTable, collect
+from rslogic.table.readers.hints import Hints
+from rslogic.table.readers.raw import Attribute, Line, RawTable, collect
 from rslogic.table.readers.tokens import even_lines, split_words, unquote
 from rslogic.table.roles import tidy
 

@@ -11,8 +11,9 @@ from typing import Any
 from rslogic.errors import InputError
 from rslogic.files.limits import check_limit
 from rslogic.output.phrases import listed
+from rslogic.table.readers.hints import Hints
 from rslogic.table.readers.oddities import is_data, odd_rows
-from rslogic.table.readers.raw import Attribute, Hints, Line, RawColumn, RawTable, ragged
+from rslogic.table.readers.raw import Attribute, Line, RawColumn, RawTable, ragged
 from rslogic.table.roles import repeated, tidy
 
 SAMPLE = 200  # the lines from which the layout is told

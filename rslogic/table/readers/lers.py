@@ -6,7 +6,8 @@ from itertools import chain
 
 from rslogic.errors import InputError
 from rslogic.files.limits import check_limit
-from rslogic.table.readers.raw import Attribute, Hints, Line, RawTable, collect, ragged
+from rslogic.table.readers.hints import Hints
+from rslogic.table.readers.raw import Attribute, Line, RawTable, collect, ragged
 from rslogic.table.readers.tokens import split_words, unquote
 from rslogic.table.roles import tidy
 

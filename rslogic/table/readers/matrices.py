@@ -13,7 +13,8 @@ from rslogic.files.limits import check_shape
 from rslogic.output.phrases import listed
 from rslogic.table import objects
 from rslogic.table.column import Column, column_from_numbers
-from rslogic.table.readers.raw import Attribute, Hints, RawTable
+from rslogic.table.readers.hints import Hints
+from rslogic.table.readers.raw import Attribute, RawTable
 
 _NOT_NUMBERS = ("char", "cell", "struct", "object", "function", "opaque", "unknown")
 

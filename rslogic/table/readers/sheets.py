@@ -6,9 +6,10 @@ from typing import Any
 from rslogic.errors import InputError, OptionError, unknown
 from rslogic.output.phrases import listed
 from rslogic.table.numerals import EXACT
+from rslogic.table.readers.hints import Hints
 from rslogic.table.readers.layout import even_rows, find_layout, name_columns
 from rslogic.table.readers.matrices import unreadable
-from rslogic.table.readers.raw import Hints, RawTable, collect
+from rslogic.table.readers.raw import RawTable, collect
 from rslogic.table.roles import locate
 
 
