@@ -204,8 +204,8 @@ class DecisionTable:
 
     def notes(self) -> list[str]:
         """What a user should know about the columns before trusting an answer."""
-        doubts = [str(self.doubt)] if self._in_doubt else []
-        return doubts + notes_on(self.conditions, self.comparisons)
+        doubt = f"the decision {self.decision!r} looks like a measurement; see --decision"
+        return [doubt] * self._in_doubt + notes_on(self.conditions, self.comparisons)
 
     def check_decision(self) -> None:
         """Refuse to answer a question about a decision that is in doubt."""

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import dropwhile, islice
+from itertools import chain, dropwhile, islice
 
 import numpy as np
 
@@ -102,11 +102,11 @@ def find_delimiter(data: bytes) -> str:
 
 def _find_decimal(sample: list[Line], delimiter: str) -> str | None:
     """The mark that decides what 1,234 and 1.234 mean, where their column does not."""
-    cells = {cell.strip() for _, row in sample for cell in row[:200]}
-    cells = {without_unit(cell) for cell in cells}
+    cells = set(chain.from_iterable(row[:200] for _, row in sample))
     usual = {",": ".", ";": ","}.get(delimiter)
-    if not any("," in cell for cell in cells):
+    if "," not in "".join(cells):
         return "." if usual == "." else None
+    cells = {without_unit(cell.strip()) for cell in cells}
     readings = [[mark for mark in ".," if parse_numbers([cell], mark)] for cell in cells]
     shown = {marks[0] for marks in readings if len(marks) == 1}
     if not shown and any(re.fullmatch(r"-?\d+,\d+", cell) for cell in cells):

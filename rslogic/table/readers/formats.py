@@ -53,13 +53,16 @@ _FOREIGN = {
     "packed with xz or bzip2, not gzip": (b"\xfd7zXZ", b"BZh91AY", b"BZh61AY"),
 }
 
-# A line that only one format has near its start.
+# A line that only one format has near its start, after a part of it that is quicker to look for.
 _SIGNATURES = {
-    "arff": rb"[\r\n][ \t]*+@(?:relation|attribute)\s",
-    "lers": rb"[\r\n][ \t]*+<[adx\s]++>(?:\s|![^\r\n]*+)*+\["
-    rb"|\A(?:\s|![^\r\n]*+)*+\[(?:\s++[^\s,;\"\]]++){2,}+\s*+\]\s",
-    "isf": rb"[\r\n][ \t]*+\*\*+[ \t]*+ATTRIBUTES[ \t]*+[\r\n]",
-    "rses": rb"[\r\n][ \t]*+ATTRIBUTES[ \t]++\d++[ \t]*+[\r\n%]",
+    "arff": (b"@", rb"[\r\n][ \t]*+@(?:relation|attribute)\s"),
+    "lers": (
+        b"[",
+        rb"[\r\n][ \t]*+<[adx\s]++>(?:\s|![^\r\n]*+)*+\["
+        rb"|\A(?:\s|![^\r\n]*+)*+\[(?:\s++[^\s,;\"\]]++){2,}+\s*+\]\s",
+    ),
+    "isf": (b"**", rb"[\r\n][ \t]*+\*\*+[ \t]*+attributes[ \t]*+[\r\n]"),
+    "rses": (b"attributes", rb"[\r\n][ \t]*+attributes[ \t]++\d++[ \t]*+[\r\n%]"),
 }
 
 # How files start that are easily taken for a table, and the way out.
@@ -119,9 +122,9 @@ def _first_accented_word(data: bytes) -> str | None:
 def _text_format(data: bytes, name: str) -> str:
     """By content first, since .dat, .tab and .txt are used for anything."""
     suffix = PurePath(name.lower().removesuffix(".gz")).suffix[1:]
-    start = b"\n" + data[:100_000]
-    for format, signature in _SIGNATURES.items():
-        if re.search(signature, start, re.I):
+    start = b"\n" + data[:100_000].lower()
+    for format, (sign, signature) in _SIGNATURES.items():
+        if sign in start and re.search(signature, start):
             return "keel" if format == "arff" and suffix == "dat" else format
     for opening, message in _NOT_TABLES.items():
         if re.match(opening, data[:100_000], re.I):

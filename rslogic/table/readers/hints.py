@@ -23,6 +23,7 @@ MISSING_MARKS = ("", "?", "*", "NA", "N/A", "n/a", "NaN", "nan", *_SHEET_ERRORS)
 TYPES = ("text", "number", "point", "comma", "either")
 """How a column may be read: as text, or as numbers with no, that or either decimal mark known."""
 
+_MOST_SKIPPED = 100_000  # lines on end
 _DECIMALS = {"point": ".", "comma": ","}
 
 
@@ -52,10 +53,8 @@ class Hints:
             given["decimal"] = _DECIMALS[given["decimal"]]
         if "na" in given:
             given["na"] = frozenset(tidy(str(mark)) for mark in one_or_many(given["na"]))
-        if (
-            whole_number("--header-row", given.get("header_row"), 1)
-            and given.get("header") is False
-        ):
+        row = whole_number("--header-row", given.get("header_row"), 1, _MOST_SKIPPED)
+        if row and given.get("header") is False:
             raise OptionError("--header-row and --no-header exclude each other")
         if "skip" in given:
             given["skip"] = frozenset(chain.from_iterable(map(_lines, one_or_many(given["skip"]))))
@@ -89,7 +88,7 @@ def _lines(given: object) -> Iterator[int]:
     for part in str(given).split(","):
         found = re.fullmatch(r"\s*([1-9]\d{0,8})(?:-([1-9]\d{0,8}))?\s*", part)
         lines = range(int(found[1]), int(found[2] or found[1]) + 1) if found else range(0)
-        if not 0 < len(lines) <= 100_000:
+        if not 0 < len(lines) <= _MOST_SKIPPED:
             raise OptionError(
                 f"--skip-lines takes the numbers of lines, from 1, as in 2,3 or 1-4; not {given!r}"
             )

@@ -91,11 +91,11 @@ def _has_gap_after(sample: list[Line], at: int) -> bool:
 
 def _count_titles(sample: list[Line]) -> int:
     """How many lines stand above the header. A header that is merely too short is not one."""
-    filled = [sum(1 for cell in cells if cell.strip()) for _, cells in sample]
     spans = [_span(cells) for _, cells in sample]
     usual = Counter([each for each in spans if each > 1] or spans)
     span = max(usual, key=lambda each: (usual[each], each))
     full = next(at for at in range(len(sample)) if spans[at] >= span)
+    filled = [sum(1 for cell in cells if cell.strip()) for _, cells in sample[: full + 1]]
     top = 0
     for at, (_, cells) in enumerate(sample[:full]):
         comment = cells[0].lstrip().startswith("#") and spans[at] != span - 1
