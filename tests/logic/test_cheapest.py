@@ -6,13 +6,15 @@ from fractions import Fraction
 from functools import partial
 from itertools import chain, count, islice
 from random import Random
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 
 import rslogic as rs
 from rslogic.logic import sets
-from rslogic.logic.shortest import cores, pieces, relaxation
+from rslogic.logic.shortest import cores, highs, primes, race, relaxation
+from rslogic.logic.shortest.bounds import greedy_implicant
 from rslogic.logic.shortest.bracket import Bracket, by_budgets
 from rslogic.logic.shortest.costs import Costs
 from rslogic.logic.shortest.dense import shortest_sets
@@ -93,6 +95,21 @@ def test_the_solver_alone_closes_the_bracket(steps, lazily, monkeypatch):
         assert case.unpacked(bracket.best)[0] in case.cheapest
 
 
+@pytest.mark.parametrize("seed", range(12))
+def test_every_bound_of_the_solver_holds_where_it_has_to_branch(seed, monkeypatch):
+    monkeypatch.setattr(highs, "WORK", 200)
+    cnf, rng = sparse(formulas.random(36, 54, 4, seed)), Random(seed)
+    given = {each: rng.randint(10**6, 2 * 10**6) for each in cnf.variables}
+    least, bracket = (
+        rs.shortest_implicants(cnf, costs=given).cost,
+        Bracket(Costs(given, cnf.variables)),
+    )
+    bracket.offer(greedy_implicant(cnf.packed, bracket.costs.weights, Run()))
+    solver = relaxation.Relaxation(cnf.packed, bracket, Run())
+    assert all(bracket.lower <= least for _ in chain(solver.linear(), solver.whole()))
+    assert bracket.lower == bracket.upper == least
+
+
 @both_step_sizes
 def test_cores_alone_close_the_bracket(steps, monkeypatch):
     monkeypatch.setattr(cores, "WALK", 0)
@@ -134,13 +151,16 @@ def test_the_dense_search_lists_the_shortest_sets(steps, shape):
 
 @both_step_sizes
 @pytest.mark.parametrize("priced", [True, False])
-def test_every_tie_is_listed(steps, priced, monkeypatch):
-    monkeypatch.setattr(pieces, "MOST_ENTRIES", 1 << 30 if priced else -1 << 30)
-    monkeypatch.setattr(pieces, "PRICED_SHARE", 0)
+def test_the_race_finds_every_tie(steps, priced, monkeypatch):
+    monkeypatch.setattr(Piece, "suits_prices", lambda *_: priced)
+    monkeypatch.setattr(race, "through_core", by_core := Mock(wraps=cores.through_core))
     for case in CASES:
-        with steps():
+        with steps(), pytest.MonkeyPatch.context() as patch:
+            patch.setattr(primes, "LONG", 0)
+            patch.setattr(race, "HEAD_START", 0)
             found = rs.shortest_implicants(case.cnf, costs=case.given)
         assert (sorted(found), found.status) == (case.cheapest, "complete")
+    assert by_core.called != priced
 
 
 def sparse(clauses):

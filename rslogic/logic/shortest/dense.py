@@ -25,7 +25,8 @@ from rslogic.runtime.run import Run
 WORK = 1 << 26  # clause words read in a slice
 MOST_LEAVES = 1 << 10
 LAST_LIST = 16  # clauses for a node with one variable to go
-_GENEROSITY = 1.5  # nodes higher up are few, and can afford longer lists than they need
+_GENEROSITY = 1.3  # nodes higher up are few, and can afford longer lists than they need
+_MOST_LIST_WORDS = 1 << 18
 _NODE_WORK = 100
 _START, _END, _LIMIT, _REST_LEVEL, _REST_AT = range(5)
 
@@ -49,11 +50,11 @@ def shortest_sets(clauses: Words, variables: int, size: int, run: Run) -> Iterat
     formula = np.zeros((words, count + LANES), np.uint64)
     formula[:, :count] = clauses.T
     # Each variable taken leaves one in so many clauses unhit.
-    thinning = max(2.5, variables / (variables + 1 - sets.sizes(clauses[:1000]).mean()))
+    thinning = max(2.5, variables / max(1, variables - sets.sizes(clauses).mean()))
     room = np.arange(size + 1.0)
     last = LAST_LIST if words == 1 else 3 * LAST_LIST  # more candidates take more refuting
     ample = last * thinning ** (room - 1) * _GENEROSITY ** np.maximum(0, room - 2)
-    lengths = np.minimum(ample, count).astype(np.int64) + 1
+    lengths = np.minimum(ample, min(count, _MOST_LIST_WORDS // words)).astype(np.int64) + 1
     ends = np.cumsum(lengths + 2 * LANES)
     lists = np.zeros((size + 2, 5), np.int64)
     lists[1:-1, _START] = ends[:-1]

@@ -97,6 +97,9 @@ class Program:
             finally:
                 reports.put(None)
 
+        if self.whole:
+            # Or it would first complete the last solution, and report the bounds of that task.
+            highs.clearSolver()
         highs.clearCallbacks()
         (highs.cbMipInterrupt if self.whole else highs.cbSimplexInterrupt).subscribe(look_up)
         highs.cbMipImprovingSolution.subscribe(note)
