@@ -9,7 +9,7 @@ from rslogic.learning.recipe import Binning
 from rslogic.output.phrases import counted
 from rslogic.rules.methods import METHODS
 from rslogic.runtime.run import Effort, Run
-from rslogic.selection.preparing import some, to_bin, undeclared
+from rslogic.selection.preparing import fitted_cuts, some, to_bin, undeclared
 from rslogic.table import DecisionTable
 from rslogic.table.basis import ids_of
 from rslogic.table.declaring import worst_first
@@ -44,6 +44,10 @@ class Setting:
         table = self.table
         said = [f"{how}: {what}" for how, what in table.basis.phrases.items() if how != "cuts"]
         return said + [f"{name}, {ranking}" for name, ranking in worst_first(table).items()]
+
+    @property
+    def has_fitted_cuts(self) -> bool:
+        return bool(fitted_cuts(self.table))
 
     def _doings(self) -> Iterator[str]:
         binning, cuts = self.choices.binning, self.table.cuts

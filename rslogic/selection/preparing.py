@@ -54,7 +54,7 @@ class Preparation:
 
     def binned(self, run: Run, training: DecisionTable | None = None) -> DecisionTable:
         """The table in bins, whose cuts are chosen on the training rows alone."""
-        if not isinstance(self.binning, str):
+        if self.binning is None or not self.measurements:
             return self.table
         chosen = discretize(
             training or self.table,

@@ -1,6 +1,7 @@
 """For each size, the attributes with the fewest errors, and how well that choice predicts."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import takewhile
 from math import comb, sqrt
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple, Unpack
 import numpy as np
 
 from rslogic.arrays import Bools, Codes
-from rslogic.errors import OptionError, whole_number
+from rslogic.errors import OptionError, OutOfTimeError, whole_number
 from rslogic.learning.folds import decision_of, stratified_folds
 from rslogic.learning.recipe import Binning
 from rslogic.output.grids import Grid, shown
@@ -53,6 +54,7 @@ class Subsets(Records[Subset]):
     subject: Subject
     status: str
     folds: int
+    """Those that were done, which a time-out may leave fewer than were asked for."""
     seed: int
     merged: tuple[str, ...]
     """The columns of many values, which were merged by their commonest class."""
@@ -117,10 +119,9 @@ def best_subsets(
     found = _up_to(size, prepared, folds, seed, run)
     while found.complete and found.suggested.size == size and affordable(size + 1, MOST_WORK):
         size += 1
-        if not (more := _up_to(size, prepared, folds, seed, run)).complete:
-            found.status = "interrupted" if more.status == "interrupted" else found.status
-            break
-        found = more
+        with suppress(OutOfTimeError):
+            if (more := _up_to(size, prepared, folds, seed, run)).complete:
+                found = more
     return found
 
 
@@ -129,16 +130,23 @@ def _up_to(size: int, prepared: Preparation, folds: int, seed: int, run: Run) ->
     labels, fold = choice.labels, stratified_folds(table, folds, seed)
     # The whole table gets twice a fold's time, as only its sets come with a claim of proof.
     found, _ = choice.among(np.ones(len(table), bool), 2 / (folds + 2))
-    right = np.zeros(size + 1, int)
+    right, tested = np.zeros(size + 1, int), list[int]()
     for at in range(folds):
         training = fold != at
-        best, columns = choice.among(training, 1 / (folds - at))
+        try:
+            best, columns = choice.among(training, 1 / (folds - at))
+        except OutOfTimeError:  # while binning, which has no partial answer
+            if not tested:
+                raise
+            run.status = "timeout"
+            break
+        tested.append(int(np.count_nonzero(~training)))
         for each in best:
             guesses = looked_up([columns[a] for a in each.attributes], labels, training)
             right[len(each.attributes)] += np.count_nonzero(guesses == labels[~training])
-    records = list(_subsets(found, (right / len(table)).tolist(), table))
+    records = list(_subsets(found, right.tolist(), sum(tested), table.attributes))
     subject = prepared.subject("best subset")
-    return Subsets(records, subject, run.status, folds, seed, choice.merged, prepared)
+    return Subsets(records, subject, run.status, len(tested), seed, choice.merged, prepared)
 
 
 class _Choice:
@@ -158,11 +166,12 @@ class _Choice:
 
     def among(self, training: Bools, share: float) -> tuple[list[Fewest], list[Codes]]:
         """The best sets for the training rows, and the columns of all rows as they were binned."""
-        prepared, run = self.prepared, Run(**self.run.share(share))
+        prepared = self.prepared
         rows = prepared.table.take(training) if prepared.measurements else None
-        columns = categories(prepared.binned(run, rows))
+        columns = categories(prepared.binned(self.run, rows))
         for at in prepared.table.positions(self.merged):
             columns[at] = merged_by_class(columns[at], self.labels, training)
+        run = Run(**self.run.share(share))
         best = fewest_errors([c[training] for c in columns], self.labels[training], self.size, run)
         if run.status != "complete" and self.run.status != "interrupted":
             self.run.status = run.status
@@ -170,10 +179,8 @@ class _Choice:
 
 
 def _subsets(
-    found: list[Fewest], shares: Sequence[float], table: DecisionTable
+    found: list[Fewest], right: list[int], tested: int, names: Sequence[str]
 ) -> Iterator[Subset]:
-    for (positions, errors, bound), share in zip(found, shares, strict=True):
-        names = tuple(table.attributes[at] for at in positions)
-        yield Subset(
-            len(names), errors, bound, share, sqrt(share * (1 - share) / len(table)), names
-        )
+    for (positions, errors, bound), count in zip(found, right, strict=True):
+        share, chosen = count / tested, tuple(names[at] for at in positions)
+        yield Subset(len(chosen), errors, bound, share, sqrt(share * (1 - share) / tested), chosen)

@@ -9,7 +9,7 @@ from rslogic.logic.stand_ins import find_stand_ins
 from rslogic.report import class_rules, inquiry, make_report
 from tests.public import needs_public_tables, read_public
 from tests.report.samples import Page, random_table
-from tests.selection.planted import parity, table_of, with_columns
+from tests.selection.planted import parity, table_of, with_columns, words
 
 PARTS = {
     "table",
@@ -125,8 +125,10 @@ def test_declarations_and_cuts_override_the_binning(undrawn):
     assert make_report(table, discretize={"x0": [0]}).findings.table.cuts == {"x0": (0,)}
     ordered = Page(make_report(rs.declare(table, increasing="all")).html).sections
     assert "class >= 1" in ordered["rules"] and "increasing: x0" in ordered["notes"]
+    table = with_columns(table, **{name: words(at, 4, 60) for at, name in enumerate("abcdef")})
     fitted = Page(make_report(rs.discretize(table, "mdl")).html).sections
     assert "chosen to fit the decision" in fitted["summary"] and "ranking" not in fitted
+    assert "bins were chosen to fit the true decisions" in fitted["reducts"]
 
 
 def test_the_row_count_is_the_one_that_the_figures_rest_on(flu, undrawn):

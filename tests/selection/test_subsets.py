@@ -82,6 +82,21 @@ def test_a_time_out_leaves_a_set_and_a_bound_for_each_size():
     assert not found[4].proven and found[4].lower_bound < found[4].errors
 
 
+def test_a_time_out_while_binning_leaves_the_folds_that_were_done(monkeypatch):
+    calls = iter(range(4))
+
+    def binning(*arguments, **options):
+        if next(calls, None) is None:
+            raise rs.OutOfTimeError
+        return rs.discretize(*arguments, **options)
+
+    monkeypatch.setattr("rslogic.selection.preparing.discretize", binning)
+    cells = np.random.default_rng(0).normal(size=(100, 2))
+    found = rs.best_subsets(table_of(cells, cells[:, 0] > np.median(cells[:, 0])), 1)
+    assert (found.status, found.folds, found[1].errors) == ("timeout", 3, 0)
+    assert found[1].held_out > 0.9
+
+
 def test_the_selector_keeps_what_is_suggested():
     table = parity(0, width=20)
     frame = table.to_frame()
