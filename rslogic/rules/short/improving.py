@@ -80,6 +80,7 @@ class Search:
         steps = max(10, min(STEPS * (4 + count) // 4, _MOST_WORDS // words))
         terms = self._terms._replace(price=price)
         count, self.cost = _improve(rows, terms, self._rules, count, steps, self._work)
+        count = int(self._rules[:count, SIZE].argmin()) + 1  # none is reached after an empty rule
         self.best = [
             (label, tuple(sorted(self._names[conditions[:size]].tolist())))
             for label, size, *conditions in self._rules[:count].tolist()
