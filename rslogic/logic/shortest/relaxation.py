@@ -33,7 +33,8 @@ class Relaxation:
         self.scale = bracket.upper // MOST_PRICE + 1
         clipped = [min(each, bracket.upper) for each in bracket.costs.weights]
         self.prices = np.array([each // self.scale for each in clipped])
-        self._turns = self.bound = 0
+        self._turns = 0
+        self.bound = 0
         """What the linear relaxation has proved."""
         self.binding = clauses[:0]
         """The clauses that this bound rests on."""
