@@ -10,13 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from rslogic.arrays import Floats, Int32s, Ints, Words
-from rslogic.compiled import NONE, ONE, inline, kernel, lowest
+from rslogic.compiled import NONE, ONE, inline, kernel, lowest, popcount
 from rslogic.logic.counting.residues import (
     Incidence,
     Workbench,
     choose,
     forbid,
-    in_both,
     lay_out,
     member_from,
     simplify,
@@ -90,7 +89,9 @@ def extend(
             if node < 0 and not ending:
                 depth, opening = depth + 1, True
                 frames[depth, ROW], frames[depth, FIRST_ITEM] = top, drafted
-                frames[depth, VARIABLE] = _branch(formula, priority, waiting[top])
+                frames[depth, VARIABLE] = _branch(
+                    formula, priority, waiting[top], bench.some_clauses
+                )
                 frames[depth, ARM] = CHOSEN
                 continue
         else:
@@ -149,21 +150,32 @@ def _split(formula: Incidence, bench: Workbench, waiting: Words, top: int) -> in
 
 
 @inline
-def _branch(formula: Incidence, priority: Floats, residue: Words) -> int:
+def _branch(formula: Incidence, priority: Floats, residue: Words, scratch: Words) -> int:
     """The variable to decide next: one in many narrow clauses, or of high priority."""
     words = formula.clauses.shape[1]
-    free, clauses, best, most = residue[:words], residue[2 * words :], -1, -1.0
-    variable = member_from(free, 0)
-    while variable >= 0:
-        score = priority[variable]
-        for at in range(len(clauses)):
-            held = formula.holders[variable, at] & clauses[at]
-            while held != NONE:
-                score += 1 / in_both(formula.clauses[64 * at + lowest(held)], free)
-                held &= held - ONE
-        if score > most:
-            best, most = variable, score
-        variable = member_from(free, variable + 1)
+    clauses, best, most = residue[2 * words :], -1, -1.0
+    once, twice, thrice = scratch[0], scratch[1], scratch[2]  # the clauses with so many free
+    once[:], twice[:], thrice[:] = NONE, NONE, NONE
+    for w in range(words):
+        free = residue[w]
+        while free != NONE:
+            for at in range(len(clauses)):
+                held = formula.holders[64 * w + lowest(free), at]
+                thrice[at] |= twice[at] & held
+                twice[at] |= once[at] & held
+                once[at] |= held
+            free &= free - ONE
+    for w in range(words):
+        free = residue[w]
+        while free != NONE:
+            variable, quarters = 64 * w + lowest(free), 0
+            for at in range(len(clauses)):
+                held = formula.holders[variable, at] & clauses[at]
+                quarters += popcount(held) + popcount(held & ~thrice[at])
+                quarters += 2 * popcount(held & ~twice[at])
+            if priority[variable] + quarters / 4 > most:
+                best, most = variable, priority[variable] + quarters / 4
+            free &= free - ONE
     return best
 
 

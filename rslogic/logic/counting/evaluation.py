@@ -29,7 +29,7 @@ def evaluate(arms: Int32s, items: Int32s, weights: list[int]) -> Iterator[Counte
     """
     nodes, ways = len(arms), np.array(weights, np.uint64)
     spans, bits = np.empty((nodes, 3), np.int64), np.empty(nodes)
-    sizes = np.empty(_measure(arms, items, ways, spans, bits), np.uint64)
+    sizes = np.empty(_measure(arms, items, np.log2(ways), spans, bits), np.uint64)
     totals, shares = np.empty((2, nodes), np.uint64)
     scratch = np.empty((2, len(weights) + 2), np.uint64)
     exact, known = np.zeros(2 * len(weights) + 1, object), 1
@@ -62,18 +62,18 @@ def _reduced(number: Word, modulus: Word) -> Word:
 
 
 @kernel
-def _measure(arms: Int32s, items: Int32s, ways: Words, spans: Ints, bits: Floats) -> int:
+def _measure(arms: Int32s, items: Int32s, own_bits: Floats, spans: Ints, bits: Floats) -> int:
     """Find each node's span and the logarithm of its count. Returns the room for all the sizes."""
     room = 0
     for node in range(len(arms)):
-        spans[node, _LEAST], spans[node, _MOST], bits[node] = len(ways) + 1, -1, -np.inf
+        spans[node, _LEAST], spans[node, _MOST], bits[node] = len(own_bits) + 1, -1, -np.inf
         for arm in range(2):
             if arms[node, arm, 0] != DEAD:
                 least, most, logarithm = 0, 0, 0.0
                 for item in items[arms[node, arm, 0] : arms[node, arm, 1]]:
                     least += 1 if item < 0 else spans[item, _LEAST]
                     most += 1 if item < 0 else spans[item, _MOST]
-                    logarithm += math.log2(ways[~item]) if item < 0 else bits[item]
+                    logarithm += own_bits[~item] if item < 0 else bits[item]
                 spans[node, _LEAST] = min(spans[node, _LEAST], least)
                 spans[node, _MOST] = max(spans[node, _MOST], most)
                 bits[node] = np.logaddexp2(bits[node], logarithm)

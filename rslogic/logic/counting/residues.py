@@ -8,7 +8,7 @@ Equal residues have the same completions, however they were reached.
 
 from typing import NamedTuple
 
-from rslogic.arrays import Int32s, Words
+from rslogic.arrays import Int32s, Word, Words
 from rslogic.compiled import NONE, ONE, bit_of, inline, lowest, popcount
 
 
@@ -29,8 +29,8 @@ class Workbench(NamedTuple):
     shrunk: Words
     """The clauses that have lost a variable, and so may absorb others."""
     some_clauses: Words
+    """Three rows of scratch, as is the next."""
     some_variables: Words
-    """Two rows."""
 
 
 @inline
@@ -57,11 +57,8 @@ def lay_out(formula: Incidence, bench: Workbench, residue: Words) -> None:
     for at in range(len(bench.clauses)):
         bench.clauses[at], bench.private[at], bench.shrunk[at] = residue[2 * words + at], NONE, NONE
     for w in range(words):
-        bench.free[w], bench.owners[w], owners = residue[w], residue[words + w], residue[words + w]
-        while owners != NONE:
-            for at in range(len(bench.clauses)):
-                bench.private[at] |= formula.holders[64 * w + lowest(owners), at]
-            owners &= owners - ONE
+        bench.free[w], bench.owners[w] = residue[w], residue[words + w]
+        _unite(formula.holders, w, residue[words + w], bench.private)
 
 
 @inline
@@ -88,7 +85,7 @@ def simplify(formula: Incidence, bench: Workbench, taken: Int32s, end: int) -> i
     Each variable that must be chosen is noted in `taken[end:]`, as its complement, and the new end
     is returned.
     """
-    free, clauses, barred = bench.free, bench.clauses, bench.some_variables[0]
+    free, clauses, useful = bench.free, bench.clauses, bench.some_variables[0]
     settled = False
     while not settled:
         for at in range(len(clauses)):
@@ -108,31 +105,35 @@ def simplify(formula: Incidence, bench: Workbench, taken: Int32s, end: int) -> i
                     clauses[at] &= ~bit_of(clause)
                     end += 1
                 shrunk &= (shrunk - ONE) & clauses[at]
-        barred[:] = NONE
+        useful[:] = NONE
+        for at in range(len(clauses)):
+            _unite(formula.clauses, at, clauses[at] & ~bench.private[at], useful)
+        _forbid_others(formula, bench, useful)  # which shrinks only private clauses
         for w in range(len(free)):
             owners = bench.owners[w]
             while owners != NONE:
-                if not _keep_necessary(formula, bench, 64 * w + lowest(owners), barred):
+                if not _keep_necessary(formula, bench, 64 * w + lowest(owners), useful):
                     return -1
                 owners &= owners - ONE
-        settled = True
-        for w in range(len(free)):
-            members_left = free[w]
-            while members_left != NONE:
-                variable, useful = 64 * w + lowest(members_left), NONE
-                for at in range(len(clauses)):
-                    useful |= formula.holders[variable, at] & clauses[at] & ~bench.private[at]
-                if useful == NONE or barred[w] & bit_of(variable):
-                    forbid(formula, bench, variable)
-                    settled = False
-                members_left &= members_left - ONE
+        settled = not _forbid_others(formula, bench, useful)
     return end
+
+
+@inline
+def _forbid_others(formula: Incidence, bench: Workbench, kept: Words) -> bool:
+    """Whether there were any."""
+    any_other = False
+    for w in range(len(kept)):
+        while bench.free[w] & ~kept[w]:
+            forbid(formula, bench, 64 * w + lowest(bench.free[w] & ~kept[w]))
+            any_other = True
+    return any_other
 
 
 @inline
 def _absorb_with(formula: Incidence, bench: Workbench, clause: int, among: Words) -> None:
     """Drop the other clauses `among` these that hold all its free variables."""
-    larger = bench.some_clauses
+    larger = bench.some_clauses[0]
     for at in range(len(larger)):
         larger[at] = among[at]
     for w in range(len(bench.free)):
@@ -148,7 +149,7 @@ def _absorb_with(formula: Incidence, bench: Workbench, clause: int, among: Words
 
 
 @inline
-def _keep_necessary(formula: Incidence, bench: Workbench, owner: int, barred: Words) -> bool:
+def _keep_necessary(formula: Incidence, bench: Workbench, owner: int, useful: Words) -> bool:
     """Bar the variables that would make the owner redundant, or let it go if none ever can.
 
     False if it is redundant already.
@@ -169,33 +170,39 @@ def _keep_necessary(formula: Incidence, bench: Workbench, owner: int, barred: Wo
             for w in range(len(in_all)):
                 in_all[w] &= formula.clauses[clause, w]
             private &= (private - ONE) & bench.clauses[at]
-    for w in range(len(barred)):
-        barred[w] |= in_all[w]
+    for w in range(len(in_all)):
+        useful[w] &= ~in_all[w]
     return in_both(own, bench.clauses) > 0
 
 
 @inline
 def take_component(formula: Incidence, bench: Workbench, residue: Words) -> int:
     """Move all that is linked to the first free variable into `residue`; count its free ones."""
-    words, waiting = len(bench.free), bench.some_variables[0]
-    residue[:], waiting[:] = NONE, NONE
-    variable, size = member_from(bench.free, 0), 0
-    while variable >= 0:
-        at, bit = variable >> 6, bit_of(variable)
-        size += bench.free[at] & bit != NONE
-        residue[at] |= bench.free[at] & bit
-        residue[words + at] |= bench.owners[at] & bit
-        bench.free[at] &= ~bit
-        bench.owners[at] &= ~bit
-        waiting[at] &= ~bit
-        for at in range(len(bench.clauses)):
-            linked = formula.holders[variable, at] & bench.clauses[at]
-            residue[2 * words + at] |= linked
-            bench.clauses[at] &= ~linked
-            while linked != NONE:
-                members = formula.clauses[64 * at + lowest(linked)]
-                for w in range(words):
-                    waiting[w] |= members[w] & (bench.free[w] | bench.owners[w])
-                linked &= linked - ONE
-        variable = member_from(waiting, 0)
+    words, new, linked = len(bench.free), bench.some_variables[0], bench.some_clauses[0]
+    residue[:], new[:], size, growing = NONE, NONE, 0, True
+    first = member_from(bench.free, 0)
+    new[first >> 6] = bit_of(first)
+    while growing:  # by one ring of variables, and then one of clauses
+        linked[:], growing = NONE, False
+        for w in range(words):
+            free, owners = new[w] & bench.free[w], new[w] & bench.owners[w]
+            residue[w], residue[words + w] = residue[w] | free, residue[words + w] | owners
+            bench.free[w], bench.owners[w] = bench.free[w] ^ free, bench.owners[w] ^ owners
+            _unite(formula.holders, w, free | owners, linked)
+            size, new[w] = size + popcount(free), NONE
+        for at in range(len(linked)):
+            clauses = linked[at] & bench.clauses[at]
+            residue[2 * words + at] |= clauses
+            bench.clauses[at] ^= clauses
+            _unite(formula.clauses, at, clauses, new)
+            growing |= clauses != NONE
     return size
+
+
+@inline
+def _unite(rows: Words, at: int, members: Word, union: Words) -> None:
+    """Add to `union` the rows that are the members of word `at` of a set."""
+    while members != NONE:
+        for w in range(len(union)):
+            union[w] |= rows[64 * at + lowest(members), w]
+        members &= members - ONE

@@ -104,8 +104,8 @@ class _Builder:
         )
         every_clause = sets.pack([range(clauses)], clauses)[0]
         root = np.concatenate([everything & ~barred, np.zeros_like(barred), every_clause])
-        (free, owners), some_variables = np.zeros((2, 2, len(barred)), np.uint64)
-        held, private, shrunk, some_clauses = np.zeros((4, len(every_clause)), np.uint64)
+        (free, owners, _), some_variables = np.zeros((2, 3, len(barred)), np.uint64)
+        (held, private, shrunk), some_clauses = np.zeros((2, 3, len(every_clause)), np.uint64)
         self.bench = Workbench(free, owners, held, private, shrunk, some_clauses, some_variables)
         self.trail = d.Trail(
             np.zeros((variables + 1, d.END + 1), np.int64),
