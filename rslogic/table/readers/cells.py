@@ -122,18 +122,16 @@ def _as_numbers(
     """The numbers of the cells, if that is what they are, and the type that they were read as."""
     name, decimal = attribute.name, table.decimal
     if attribute.type == "numeric":
-        return parse_plain(cells) or parse_all(cells, partial(parse_number, padded=True)), "point"
+        return parse_plain(cells) or parse_all(cells, partial(parse_number, padded=True)), None
     if attribute.type is not None or (kind := hints.types.get(name)) == "text":
         return None, None
+    in_sheet = "sheet" in table.facts  # whose numbers have no decimal mark of their own
     if kind is not None:
-        if "sheet" in table.facts:  # its numbers have no decimal mark of their own
-            kind = "comma" if decimal == "," else "number"
+        kind = ("comma" if decimal == "," else "number") if in_sheet else kind
         return [_alone(name, cell, kind) for cell in cells], kind
-    if (
-        decimal != ","
-        and (plain := parse_plain(cells) or parse_all(cells, parse_number)) is not None
-    ):
-        return plain, "point" if decimal or "." in "".join(cells) else "number"
+    plain = None if decimal == "," else parse_plain(cells) or parse_all(cells, parse_number)
+    if plain is not None:
+        return plain, "point" if decimal or ("." in "".join(cells) and not in_sheet) else "number"
     readings = parse_column(cells)
     order = ("comma", "either", "point") if decimal == "," else ("point", "either", "comma")
     kind = next(filter(readings.__contains__, order), None)
@@ -178,10 +176,7 @@ def _rank_measurements(numbers: list[Number], raw: RawColumn) -> tuple[Sequence[
 
 def _one_type(numbers: list[Number]) -> list[Number]:
     """Ints if all are whole, else floats; but a number past what floats hold stays as it is."""
-    large = any(
-        abs(number) >= EXACT for number in (min(numbers, default=0), max(numbers, default=0))
-    )
-    if not large:
+    if -EXACT < min(numbers, default=0) <= max(numbers, default=0) < EXACT:
         whole = list(map(int, numbers))
         return list(whole) if whole == numbers else [number + 0.0 for number in numbers]
     if all(isinstance(number, int) for number in numbers):

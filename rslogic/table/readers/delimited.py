@@ -23,6 +23,7 @@ from rslogic.table.readers.layout import (
     name_columns,
 )
 from rslogic.table.readers.raw import Line, RawColumn, RawTable, collect, unclosed_quote
+from rslogic.table.roles import tidy
 from rslogic.table.source import ALIGNED
 
 _QUOTED = r'"[^"]*+(?:""[^"]*+)*+"'
@@ -36,6 +37,8 @@ def read_csv(data: bytes, hints: Hints) -> RawTable:
     if hints.header_row and hints.header_row > 1:
         above = next(islice(lines_of(data), hints.header_row - 2, None), "")[:100_000]
         data = blanked(data, range(1, hints.header_row))
+    if hints.types and tidy("".join(_first_lines(data)[:1])).strip('"') in hints.types:
+        delimiter = delimiter or "\t"  # one known column, whose commas are decimal marks
     delimiter = shown = delimiter or find_delimiter(data)
     if delimiter == ALIGNED or (delimiter == " " and not hints.delimiter and _is_aligned(data)):
         data, above, delimiter, shown = _tabbed(data), "", "\t", ALIGNED
