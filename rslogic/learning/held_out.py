@@ -9,6 +9,7 @@ from rslogic.output.grids import Grid
 from rslogic.output.phrases import counted
 from rslogic.output.result import Result
 from rslogic.rules import RuleSet
+from rslogic.rules.values import condition_text, premise_text
 from rslogic.rules.weighting import weigh
 from rslogic.runtime.run import Run
 from rslogic.table import DecisionTable
@@ -41,8 +42,8 @@ def tested(
     """One fold's rules."""
     counts = np.vstack([weigh(rules, t, np.ones(len(t)), run) for t in (training, held_out)])
     for rule, own in zip(rules, counts.T.astype(np.int64).tolist(), strict=True):
-        premise, _, conclusion = str(rule).rpartition(" => ")
-        yield HeldOutRule(premise, conclusion, 1, *own)
+        premise = premise_text(condition_text(*each) for each in rule.conditions.items())
+        yield HeldOutRule(premise, str(rule).removeprefix(f"{premise} => "), 1, *own)
 
 
 class HeldOutRules(Result, tuple[HeldOutRule, ...]):
