@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from itertools import chain, islice, tee
+from functools import cache, partial
+from itertools import chain, islice
 from textwrap import wrap
 from typing import Any
 
@@ -12,8 +13,11 @@ from rslogic.output import latex
 from rslogic.output.escaping import csv_cell, quoted, visible
 from rslogic.output.strict_json import SCHEMA, to_json
 
-_ROWS_FOR_WIDTHS = 1 << 16
+Columns = list[tuple[Any, ...]]
+Texts = tuple[str, ...]
+
 _ROWS_AT_ONCE = 4096
+_BATCHES_FOR_WIDTHS = 16
 _WIDEST_CELL = 200
 _NARROWEST_CELL = 24
 _ROOMY_CELL = 40
@@ -76,69 +80,75 @@ def partial_mark(format: str, status: str) -> str:
     return to_json({"status": status}) + "\n" if format == "jsonl" else f"# partial: {status}\n"
 
 
-def _spelled(rows: Iterable[Sequence[Any]], spell: Callable[[Any], str]) -> Iterator[Sequence[str]]:
-    """The rows with each cell spelled: by columns, since a column repeats few values."""
-
-    def of_column(cells: tuple[Any, ...]) -> Iterable[str]:
-        types = set(map(type, cells))
-        if types == {int}:
-            return map(str, cells)
-        if types in ({str}, {float}):  # in a mixed column, True and 1 would be one key
-            return map({cell: spell(cell) for cell in set(cells)}.__getitem__, cells)
-        return map(spell, cells)
-
+def _batches(rows: Iterable[Sequence[Any]]) -> Iterator[Columns]:
+    """Some rows at a time, as columns: one repeats few values, and each need be spelled once."""
     rows = iter(rows)
     while some := list(islice(rows, _ROWS_AT_ONCE)):
-        yield from zip(*map(of_column, zip(*some, strict=True)), strict=True)
+        yield list(zip(*some, strict=True))
 
 
-def _readable(cell: Any) -> str:
-    return visible(shown(cell))
+def _spelled(cells: Sequence[Any], spell: Callable[[Any], str]) -> Sequence[str]:
+    types = set(map(type, cells))
+    if types in ({str}, {float}):  # in a mixed column, True and 1 would be one key
+        spell = {cell: spell(cell) for cell in set(cells)}.__getitem__
+    elif types == {int} and min(cells) >= 0:
+        spell = str
+    return list(map(spell, cells))
+
+
+def _readable(cells: Sequence[Any]) -> Sequence[str]:
+    texts = cells if set(map(type, cells)) == {str} else _spelled(cells, shown)
+    return texts if "".join(texts).isprintable() else list(map(visible, texts))
+
+
+def _longest(texts: Iterable[str]) -> int:
+    return max(map(len, texts), default=0)
 
 
 def text_lines(grid: Grid, width: int | None = None) -> Iterator[str]:
     """Columns that line up. A cell too long for that, or for a terminal's `width`, is wrapped."""
     yield from (visible(line) + "\n" for line in grid.summary)
-    rows, header = iter(grid.rows), tuple(map(_readable, grid.columns))
+    batches, header = _batches(grid.rows), tuple(_readable(grid.columns))
     widths, gap = list(map(len, header)), bool(grid.summary)
     before: list[int] = []
-    while some := list(islice(rows, _ROWS_FOR_WIDTHS)):
-        texts, right = list(_spelled(some, _readable)), numeric_columns(some[:_ROWS_AT_ONCE])
-        longest = [max(map(len, column)) for column in zip(*texts, strict=True)]
+    for first in batches:
+        right, following = list(map(is_numeric, first)), islice(batches, _BATCHES_FOR_WIDTHS - 1)
+        spelled = [list(map(_readable, batch)) for batch in chain([first], following)]
+        longest = [max(map(_longest, pieces)) for pieces in zip(*spelled, strict=True)]
         widths = [max(w, min(n, _WIDEST_CELL)) for w, n in zip(widths, longest, strict=True)]
         if width is not None:
             at, excess = widths.index(max(widths)), sum(widths) + 2 * (len(widths) - 1) - width
             if excess > 0 and widths[at] - excess >= max(_NARROWEST_CELL, len(header[at])):
                 widths[at] -= excess
-        layout = "  ".join(f"{{:{'<>'[r]}{w}}}" for r, w in zip(right, widths, strict=True))
+        layout = "  ".join(f"%{w if r else -w}s" for r, w in zip(right, widths, strict=True))
         if widths != before:  # a very long list gets a new header if its columns must widen
-            yield "\n" * (gap or bool(before)) + layout.format(*header).rstrip() + "\n"
+            yield "\n" * (gap or bool(before)) + (layout % header).rstrip() + "\n"
             before = widths
+        rows: Iterable[Texts] = chain.from_iterable(zip(*each, strict=True) for each in spelled)
         # Nothing comes after the last column, so that one may run on.
         for at in (at for at in range(len(widths) - 1) if longest[at] > widths[at]):
-            texts = _folded(texts, at, widths[at])
-        yield from (layout.format(*row).rstrip() + "\n" for row in texts)
+            rows = _folded(rows, at, widths[at])
+        for row in rows:
+            yield (layout % row).rstrip() + "\n"
 
 
-def _folded(rows: Iterable[Sequence[str]], at: int, width: int) -> list[Sequence[str]]:
+def _folded(rows: Iterable[Texts], at: int, width: int) -> Iterator[Texts]:
     """With what is too long in one column carried over to further lines."""
-    lines = list[Sequence[str]]()
     for row in rows:
         if len(row[at]) <= width:
-            lines.append(row)
+            yield row
             continue
         others = row
         for part in wrap(row[at], width, subsequent_indent="  ", break_on_hyphens=False) or [""]:
-            lines.append((*others[:at], part, *others[at + 1 :]))
-            others = [""] * len(row)
-    return lines
+            yield (*others[:at], part, *others[at + 1 :])
+            others = ("",) * len(row)
 
 
 def fitted(grid: Grid, width: int) -> Grid:
     """A short grid, without the spare columns that a terminal has no room for."""
     rows = [grid.columns, *grid.rows]
     widths = {
-        name: min(_ROOMY_CELL, max(map(len, map(_readable, cells))))
+        name: min(_ROOMY_CELL, _longest(_readable(cells)))
         for name, cells in zip(grid.columns, zip(*rows, strict=True), strict=True)
     }
     gone = list[str]()
@@ -157,8 +167,8 @@ def _is_number(cell: Any) -> bool:
     return cell is None or (isinstance(cell, int | float | Fraction) and type(cell) is not bool)
 
 
-def numeric_columns(rows: Sequence[Sequence[Any]]) -> list[bool]:
-    return [all(map(_is_number, column)) for column in zip(*rows, strict=True)]
+def is_numeric(column: Iterable[Any]) -> bool:
+    return all(map(_is_number, column))
 
 
 def _csv(grid: Grid) -> Iterator[str]:
@@ -173,41 +183,44 @@ def _csv(grid: Grid) -> Iterator[str]:
             return str(cell if isinstance(cell, int) else float(cell))
         return csv_cell(shown(cell))
 
-    for row in chain([map(written, grid.columns)], _spelled(grid.rows, written)):
-        yield ",".join(row) + "\n"
+    yield ",".join(map(written, grid.columns)) + "\n"
+    for batch in _batches(grid.rows):
+        for row in zip(*(_spelled(cells, written) for cells in batch), strict=True):
+            yield ",".join(row) + "\n"
     yield partial_mark("csv", grid.status)
 
 
 def _latex(grid: Grid) -> Iterator[str]:
-    def column(name: str, numeric: bool, *cells: str) -> latex.ColumnSize:
-        words = {word for cell in set(cells) for word in cell.split()}
-        longest = (max(map(len, each), default=0) for each in (cells, words))
-        return latex.ColumnSize(grid.headings.get(name) or latex.heading(name), numeric, *longest)
+    def size(name: str, cells: Sequence[Any]) -> latex.ColumnSize:
+        texts, heading = set(_spelled(cells, shown)), grid.headings.get(name) or latex.heading(name)
+        words = (word for text in texts for word in text.split())
+        numeric = bool(cells) and is_numeric(cells)
+        return latex.ColumnSize(heading, numeric, _longest(texts), _longest(words))
 
-    def typeset(name: str, cell: Any, words: str) -> str:
+    def typeset(name: str, cell: Any) -> str:
         if isinstance(cell, str):
             is_formula = name in _FORMULAS and name not in grid.headings
-            return latex.formula(words) if is_formula else latex.text(words)
+            return latex.formula(cell) if is_formula else latex.text(cell)
         if _is_number(cell):
-            return latex.number(words)
-        return "$\\emptyset$" if cell in ((), []) else latex.text(words)
+            return latex.number(shown(cell))
+        return "$\\emptyset$" if cell in ((), []) else latex.text(shown(cell))
 
-    def line(row: Sequence[Any], texts: Sequence[str]) -> tuple[str, int]:
-        cells = " & ".join(typeset(grid.columns[at], row[at], texts[at]) for at in kept)
-        return cells + " \\\\\n", layout.height([len(texts[at]) for at in kept])
+    def lines(batch: Columns) -> Iterator[tuple[str, int]]:
+        cells = (_spelled(batch[at], partial(typeset, grid.columns[at])) for at in kept)
+        lengths = (map(len, _spelled(batch[at], shown)) for at in kept)
+        rows = (" & ".join(row) + " \\\\\n" for row in zip(*cells, strict=True))
+        return zip(rows, map(cache(layout.height), zip(*lengths, strict=True)), strict=True)
 
     yield from (f"% {visible(each)}\n" for each in grid.summary)
-    rows = iter(grid.rows)
-    first = list(islice(rows, _ROWS_AT_ONCE))
-    right = numeric_columns(first) or [False] * len(grid.columns)
-    kept = dict(enumerate(map(column, grid.columns, right, *_spelled(first, shown))))
+    batches = _batches(grid.rows)
+    first = next(batches, [()] * len(grid.columns))
+    kept = dict(enumerate(map(size, grid.columns, first)))
     for at in (grid.columns.index(name) for name in grid.spare if name in grid.columns):
         if not latex.Tabular(list(kept.values())).legible:
             del kept[at]
     layout = latex.Tabular(list(kept.values()))
-    cells, again = tee(chain(first, rows))
     yield layout.opening()
-    yield from layout.paged(map(line, cells, _spelled(again, shown)))
+    yield from layout.paged(chain.from_iterable(map(lines, chain([first], batches))))
     yield layout.closing(grid.status)
 
 

@@ -77,6 +77,12 @@ def _letter(letter: str) -> str:
 
 def formula(words: str) -> str:
     """A rule's side. A name or value that looks like an operator is in quotes, and stays."""
+    conditions = [words] if '"' in words else words.split(" & ")
+    return _OPERATORS[" & "].join(map(_condition, conditions))
+
+
+@lru_cache(_REMEMBERED)
+def _condition(words: str) -> str:
     parts = (_OPERATORS.get(part) or text(part) for part in _PARTS.split(words))
     return re.sub(r"(~|\{\[\}|, )-(?=\d)", r"\1$-$", "".join(parts))
 

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from rslogic.output.escaping import visible
-from rslogic.output.grids import Grid, numeric_columns, shown
+from rslogic.output.grids import Grid, is_numeric, shown
 
 ROWS_SHOWN = 20
 COLUMNS_SHOWN = 40
@@ -28,7 +28,7 @@ def html_table(grid: Grid, most: int | None = None, longest: int | None = None) 
     rows = list(islice(grid.rows, most))
     if not rows:
         return ""
-    sides = ["right" if each else "left" for each in numeric_columns(rows)]
+    sides = ["right" if is_numeric(each) else "left" for each in zip(*rows, strict=True)]
     head = "".join(
         f'<th scope="col" style="text-align: {side}">{text(name)}</th>'
         for name, side in zip(grid.columns, sides, strict=True)

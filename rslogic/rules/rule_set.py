@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain
+from itertools import chain, count, islice
 from typing import Any, overload
 
 import numpy as np
@@ -255,16 +255,19 @@ class RuleSet(Listing[Rule]):
 
     def grid_for(self, format: str) -> Grid:
         """People read 72/77 and [0.86, 0.97]; programs get a number in each cell."""
-        for_people = format in FOR_PEOPLE
-        chunks = (
-            self._wording.columns(some, for_people).values() for some in self.packed.in_chunks()
-        )
-        rows = chain.from_iterable(zip(*columns, strict=True) for columns in chunks)
-        numbered = ((at, *row) for at, row in enumerate(rows, 1))
+        for_people, numbers = format in FOR_PEOPLE, count(1)
         columns = ["rule", *COLUMNS[for_people]]
         if for_people and self.decided is not None:
             columns.insert(3, "decides")
-            numbered = ((*row[:3], self._decides(row[0] - 1), *row[3:]) for row in numbered)
+
+        def rows(some: Packed) -> Iterator[tuple[Any, ...]]:
+            cells = self._wording.columns(some, for_people)
+            cells["rule"] = list(islice(numbers, some.number))
+            if "decides" in columns:
+                cells["decides"] = [self._decides(number - 1) for number in cells["rule"]]
+            return zip(*map(cells.__getitem__, columns), strict=True)
+
+        numbered = chain.from_iterable(map(rows, self.packed.in_chunks()))
         spare = "lift", "support", "coverage", "confidence"  # `rows` gives the last at a glance
         return Grid(
             columns, numbered, [repr(self)], status=self.status, count=len(self), spare=spare
