@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cache, cached_property
 from itertools import chain, pairwise
-from typing import Any, overload
+from typing import Any
 
 import numpy as np
 
@@ -41,17 +41,8 @@ class Blocks(Listing[Block]):
     def __len__(self) -> int:
         return self._found.number
 
-    @overload
-    def __getitem__(self, index: int) -> Block: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Block]: ...
-    def __getitem__(self, index: int | slice) -> Block | list[Block]:
-        if isinstance(index, slice):
-            return list(self._blocks(self._order[index]))
-        return next(self._blocks(self._order[range(len(self))[index]][None]))
-
-    def __iter__(self) -> Iterator[Block]:
-        return self._blocks(self._order)
+    def _unpacked(self, which: slice) -> Iterator[Block]:
+        return self._blocks(self._order[which])
 
     def grid_for(self, format: str) -> Grid:
         grid = self.make_grid("blocks", *tabulated(self, self.table, format), count=len(self))

@@ -3,16 +3,15 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
-from typing import Any, overload
+from typing import Any
 
 import numpy as np
 
 from rslogic.arrays import Words
-from rslogic.errors import import_extra
 from rslogic.logic import sets, writing
 from rslogic.logic.counting.tally import Tally, tally_of
 from rslogic.output import notebook
-from rslogic.output.grids import Grid
+from rslogic.output.grids import Grid, frame_of
 from rslogic.output.outcome import Listing, Subject, check_room
 from rslogic.runtime.run import Run
 
@@ -33,10 +32,6 @@ class Implicants(writing.PackedSets, Listing[Names]):
         self._found, self._facts = packed, dict(facts or {})
         self.names = tuple(names)
         self.subject, self.status = subject, status
-
-    @property
-    def facts(self) -> Mapping[str, Any]:
-        return self._facts
 
     def batches(self) -> Iterator[Words]:
         return iter([self.packed])
@@ -60,17 +55,8 @@ class Implicants(writing.PackedSets, Listing[Names]):
     def __len__(self) -> int:
         return len(self._found)
 
-    @overload
-    def __getitem__(self, index: int) -> Names: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Names]: ...
-    def __getitem__(self, index: int | slice) -> Names | list[Names]:
-        if isinstance(index, slice):
-            return list(sets.unpack(self.packed[index], self.names))
-        return next(sets.unpack(self.packed[range(len(self))[index]][None], self.names))
-
-    def __iter__(self) -> Iterator[Names]:
-        return sets.unpack(self.packed, self.names)
+    def _unpacked(self, which: slice) -> Iterator[Names]:
+        return sets.unpack(self.packed[which], self.names)
 
     def __contains__(self, names: object) -> bool:
         """Whether these names, in any order, are one of the sets."""
@@ -87,11 +73,8 @@ class Implicants(writing.PackedSets, Listing[Names]):
 
     def to_frame(self) -> Any:
         """A pandas frame of truth values: a row a set, a column a name. `attrs` has the status."""
-        pandas = import_extra("pandas", "pandas")
         flags = sets.to_flags(self.packed, len(self.names))
-        frame = pandas.DataFrame(flags, columns=list(self.names), copy=False)
-        frame.attrs["status"] = self.status
-        return frame
+        return frame_of(flags, self.status, columns=list(self.names), copy=False)
 
 
 class Stream(writing.PackedSets, Iterator[Names]):
@@ -106,13 +89,13 @@ class Stream(writing.PackedSets, Iterator[Names]):
         facts: Callable[[], Mapping[str, Any]] = dict,
     ) -> None:
         self.names, self.subject, self.status = tuple(names), subject, "running"
-        self.count, self._facts = 0, facts
+        self.count, self._facts_so_far = 0, facts
         self._found, self.run = iter(found), run
         self._tuples: Iterator[Names] | None = None
 
     @property
     def facts(self) -> Mapping[str, Any]:
-        return self._facts()
+        return self._facts_so_far()
 
     def total(self) -> int:
         return self.count
@@ -150,9 +133,6 @@ class Stream(writing.PackedSets, Iterator[Names]):
 
     def __next__(self) -> Names:
         return next(iter(self))
-
-    def __repr__(self) -> str:
-        return self.subject.headline(self.count, self.status)
 
     def _repr_html_(self) -> str:
         return notebook.listing(self, (), ())  # looking at a stream must not use it up
@@ -194,10 +174,6 @@ class Counts(writing.SetOutcome):
         self.by_attribute = {name: tally.by_variable[at] for at, name in enumerate(names)}
         self.subject, self.status = subject, status
 
-    @property
-    def facts(self) -> Mapping[str, Any]:
-        return self._facts
-
     def total(self) -> int:
         return self.count
 
@@ -209,9 +185,6 @@ class Counts(writing.SetOutcome):
 
     def __int__(self) -> int:
         return self.count
-
-    def __repr__(self) -> str:
-        return self.subject.headline(self.count, self.status)
 
     def to_grid(self) -> Grid:
         spread = {"by_size": self.by_size, "by_attribute": self.by_attribute}

@@ -35,12 +35,17 @@ Pieces = Iterator[str | bytes]
 class SetOutcome(Outcome):
     """Some sets or their number, and what else the search has shown."""
 
+    _facts: Mapping[str, Any]
+
     @property
     def facts(self) -> Mapping[str, Any]:
-        raise NotImplementedError
+        return self._facts
 
     def total(self) -> int:
         raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return self.subject.headline(self.total(), self.status)
 
     @property
     def core(self) -> tuple[str, ...] | None:

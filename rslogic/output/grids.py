@@ -50,9 +50,14 @@ class Grid:
         return FORMATS[format](self)
 
     def to_frame(self) -> Any:
-        frame = import_extra("pandas", "pandas").DataFrame(list(self.rows), columns=self.columns)
-        frame.attrs["status"] = self.status
-        return frame
+        return frame_of(list(self.rows), self.status, columns=self.columns)
+
+
+def frame_of(cells: Any, status: str, **keywords: Any) -> Any:
+    """A pandas frame, with the status in its `attrs`."""
+    frame = import_extra("pandas", "pandas").DataFrame(cells, **keywords)
+    frame.attrs["status"] = status
+    return frame
 
 
 def shown(cell: Any) -> str:
@@ -228,26 +233,30 @@ def _records(grid: Grid) -> Iterator[str]:
     return (to_json(dict(zip(grid.columns, row, strict=True))) for row in grid.rows)
 
 
-def _json(grid: Grid) -> Iterator[str]:
-    head = to_json({"schema": SCHEMA, "status": grid.status, **grid.facts})[:-1]
-    if grid.key in grid.facts:  # the facts already hold the rows, in a shape of their own
-        yield head + "}\n"
-        return
-    yield f"{head}, {to_json(grid.key)}: ["
-    for at, record in enumerate(_records(grid)):
+def json_object(head: Mapping[str, Any], key: str, records: Iterable[str]) -> Iterator[str]:
+    """The head's keys on the first line; then, as the list under `key`, a record a line."""
+    yield f"{to_json({'schema': SCHEMA, **head})[:-1]}, {to_json(key)}: ["
+    for at, record in enumerate(records):
         yield (",\n" if at else "\n") + record
     yield "]}\n"
 
 
-def _jsonl(grid: Grid) -> Iterator[str]:
-    yield from (record + "\n" for record in _records(grid))
-    yield partial_mark("jsonl", grid.status)
+def json_lines(records: Iterable[str], status: str) -> Iterator[str]:
+    yield from (record + "\n" for record in records)
+    yield partial_mark("jsonl", status)
+
+
+def _json(grid: Grid) -> Iterator[str]:
+    head = {"status": grid.status, **grid.facts}
+    if grid.key in head:  # the facts already hold the rows, in a shape of their own
+        return iter([to_json({"schema": SCHEMA, **head}) + "\n"])
+    return json_object(head, grid.key, _records(grid))
 
 
 FORMATS: dict[str, Callable[[Grid], Iterator[str]]] = {
     "text": text_lines,
     "json": _json,
-    "jsonl": _jsonl,
+    "jsonl": lambda grid: json_lines(_records(grid), grid.status),
     "csv": _csv,
     "latex": _latex,
 }

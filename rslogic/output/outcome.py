@@ -1,15 +1,15 @@
 """What every search result shares: a status, and a first line that shows it."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any, TypeVar
+from typing import Any, TypeVar, overload
 
 from rslogic.errors import TooLargeError
 from rslogic.output.escaping import quoted
 from rslogic.output.grids import Grid
-from rslogic.output.phrases import listed
+from rslogic.output.phrases import counted, listed
 from rslogic.output.result import Result
 
 Answer = TypeVar("Answer")
@@ -102,7 +102,7 @@ class Subject:
         } | self._lossy
 
     def headline(self, count: int, status: str) -> str:
-        return f"{count:,} {self.noun}{'s' * (count != 1)}{self.choices}, {_ENDINGS[status]}"
+        return f"{counted(count, self.noun)}{self.choices}, {_ENDINGS[status]}"
 
 
 class Outcome(Result):
@@ -149,6 +149,23 @@ class Outcome(Result):
 
 class Listing(Outcome, Sequence[Answer]):
     """A result that is a sequence. It equals any with the same answers in the same order."""
+
+    def _unpacked(self, which: slice) -> Iterator[Answer]:
+        """The answers at some positions."""
+        raise NotImplementedError
+
+    @overload
+    def __getitem__(self, index: int) -> Answer: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Answer]: ...
+    def __getitem__(self, index: int | slice) -> Answer | Sequence[Answer]:
+        if isinstance(index, slice):
+            return list(self._unpacked(index))
+        at = range(len(self))[index]
+        return next(self._unpacked(slice(at, at + 1)))
+
+    def __iter__(self) -> Iterator[Answer]:
+        return self._unpacked(slice(None))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, (type(self), list, tuple)):

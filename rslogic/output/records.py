@@ -1,7 +1,6 @@
 """A search result that is a short list of named tuples."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 from rslogic.output.outcome import Answer, Listing
 
@@ -12,5 +11,5 @@ class Records(Listing[Answer]):
     def __len__(self) -> int:
         return len(self.records)
 
-    def __getitem__(self, index: Any) -> Any:
-        return self.records[index]
+    def _unpacked(self, which: slice) -> Iterator[Answer]:
+        return iter(self.records[which])

@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rslogic.arrays import Bools, Floats, Ints
-from rslogic.errors import OptionError, check_choice, import_extra
+from rslogic.errors import OptionError
 from rslogic.files.writing import PathLike
 from rslogic.logic.where.tree import Formula
-from rslogic.output.grids import Grid
+from rslogic.output.grids import Grid, frame_of, json_lines
 from rslogic.output.outcome import Basis, Listing, Subject
 from rslogic.output.phrases import counted
 from rslogic.output.result import FOR_PEOPLE
@@ -281,13 +281,10 @@ class RuleSet(Listing[Rule]):
 
     def to_frame(self) -> Any:
         """A pandas frame: a rule's two sides as text, and its numbers. `attrs` has the status."""
-        frame = import_extra("pandas", "pandas").DataFrame(self._wording.columns(self.packed))
-        frame.attrs["status"] = self.status
-        return frame
+        return frame_of(self._wording.columns(self.packed), self.status)
 
     def lines(self, format: str = "text") -> Iterator[str]:
         """The rules as text, csv, latex, jsonl, or the json that `load_rules` reads."""
-        check_choice("format", format, ("text", "csv", "latex", "json", "jsonl"))
         if format == "json":
             weights, decided = self.own_weights, self.decided
             about = {
@@ -302,8 +299,10 @@ class RuleSet(Listing[Rule]):
             }
             return saving.document(self.vocabulary, self.packed, self.chance, about)
         if format == "jsonl":
-            return saving.json_lines(self.vocabulary, self.packed, self.chance, self.status)
-        return self.grid_for(format).lines(format)
+            return json_lines(
+                saving.records(self.vocabulary, self.packed, self.chance), self.status
+            )
+        return super().lines(format)
 
     def save(self, path: PathLike) -> None:
         """Write a JSON file with all that `predict` needs."""

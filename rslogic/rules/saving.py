@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from rslogic.arrays import Ints
-from rslogic.output.grids import partial_mark
-from rslogic.output.strict_json import SCHEMA, to_json
+from rslogic.output.grids import json_object
+from rslogic.output.strict_json import to_json
 from rslogic.rules.packed import Packed, compacted, measures, spelled
 from rslogic.rules.statistics import Chance, statistics
 from rslogic.rules.values import Like, condition_to_json
@@ -30,7 +30,6 @@ def document(
     values.append((words.decision, words.classes[0]))
     whole = {name: each.whole for name, each in values if isinstance(each, Interval) and each.whole}
     head = {
-        "schema": SCHEMA,
         "format": FORMAT,
         "version": VERSION,
         "missing": words.missing,
@@ -55,20 +54,10 @@ def document(
             **chance.shuffles._asdict(),
         },
     }
-    yield to_json(head)[:-1] + ', "rules": ['
-    for at, record in enumerate(_records(words, rules, chance)):
-        yield (",\n" if at else "\n") + record
-    yield "]}\n"
+    return json_object(head, "rules", records(words, rules, chance))
 
 
-def json_lines(
-    words: Vocabulary, rules: Packed, chance: Chance | None, status: str
-) -> Iterator[str]:
-    yield from (record + "\n" for record in _records(words, rules, chance))
-    yield partial_mark("jsonl", status)
-
-
-def _records(words: Vocabulary, rules: Packed, chance: Chance | None) -> Iterator[str]:
+def records(words: Vocabulary, rules: Packed, chance: Chance | None) -> Iterator[str]:
     conditions = [
         f"{to_json(words.attributes[at])}: {to_json(condition_to_json(value))}"
         for at, value in words.conditions

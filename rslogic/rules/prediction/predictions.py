@@ -12,7 +12,7 @@ from rslogic.arrays import Floats, Ints
 from rslogic.errors import OptionError, TooLargeError, check_choice, import_extra, whole_number
 from rslogic.output.grids import Grid
 from rslogic.output.outcome import MAX_ANSWER_BYTES
-from rslogic.output.phrases import listed
+from rslogic.output.phrases import counted, listed
 from rslogic.output.result import Result
 from rslogic.rules.matching import Matcher, in_intervals, respelled
 from rslogic.rules.prediction.deciding import MOST_CELLS, decider
@@ -136,7 +136,7 @@ class Predictions(Result, Sequence[Any]):
     def __repr__(self) -> str:
         shares = ", ".join(f"{each} {(self.match == each).sum():,}" for each in MATCHES)
         caveats = self._rules.subject.caveats
-        made = f"{len(self):,} prediction{'s' * (len(self) != 1)} (match: {shares})"
+        made = f"{counted(len(self), 'prediction')} (match: {shares})"
         return made + f", by rules{caveats}" * bool(caveats)
 
     def notes(self) -> list[str]:
