@@ -9,8 +9,8 @@ import numpy as np
 
 from rslogic.arrays import Codes, Ints, Words
 from rslogic.errors import InputError, unknown
-from rslogic.relations.relation import SEMANTICS
-from rslogic.rules.meeting import Sliced, Spans
+from rslogic.relations.relation import SEMANTICS, relation_of
+from rslogic.rules.meeting import Sliced, Spans, rows_matching
 from rslogic.rules.packed import Packed, compacted
 from rslogic.rules.values import Between, Like
 from rslogic.rules.vocabulary import Vocabulary
@@ -58,6 +58,18 @@ class Matcher:
     def bitsets(self, rows: Ints) -> Words:
         """A line for each condition, over these rows in whole vectors; then one of them all."""
         return Sliced.of(self.codes.take(rows, axis=1)).meeting(self.spans)
+
+
+def rows_taking_part(words: Vocabulary, table: DecisionTable) -> Ints:
+    return relation_of(table, "drop").rows if words.missing == "drop" else np.arange(len(table))
+
+
+def rows_of_rule(
+    words: Vocabulary, rules: Packed, at: int, table: DecisionTable
+) -> tuple[int, ...]:
+    rows = rows_taking_part(words, table)
+    matcher = Matcher(words, rules.take(np.array([at])), table)
+    return tuple(rows[rows_matching(matcher.bitsets(rows), matcher.conditions, 0)].tolist())
 
 
 def columns_for(words: Vocabulary, table: DecisionTable) -> dict[str, Column]:

@@ -1,20 +1,20 @@
 """One rule, unpacked."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, Protocol
+from functools import cached_property
+from itertools import chain
+from typing import Any
 
+import numpy as np
+
+from rslogic.rules.matching import rows_of_rule
+from rslogic.rules.packed import Packed, measures, spelled
+from rslogic.rules.statistics import statistics
 from rslogic.rules.values import condition_text, premise_text
-
-
-class Details(Protocol):
-    """What is only worked out for those who ask, for the rules at some positions."""
-
-    def rows(self, at: int) -> tuple[int, ...] | None: ...
-
-    @property
-    def statistics(self) -> dict[str, list[Any]]: ...
+from rslogic.rules.wording import Wording
+from rslogic.table import DecisionTable
 
 
 @dataclass(frozen=True, repr=False)
@@ -32,13 +32,13 @@ class Rule:
     coverage: Fraction
     lift: Fraction
     _conclusion: str = field(compare=False)
-    _origin: tuple[Details, int] = field(compare=False)
+    _origin: tuple["Batch", int] = field(compare=False)
 
     @property
     def rows(self) -> tuple[int, ...] | None:
         """The positions of the table's matching rows; None if the rule is without its table."""
-        details, at = self._origin
-        return details.rows(at)
+        batch, at = self._origin
+        return batch.rows(at)
 
     @property
     def matched(self) -> int:
@@ -65,8 +65,8 @@ class Rule:
         return p_value
 
     def _statistic(self, name: str) -> Any:
-        details, at = self._origin
-        return details.statistics[name][at]
+        batch, at = self._origin
+        return batch.statistics[name][at]
 
     def __hash__(self) -> int:
         return hash((frozenset(self.conditions.items()), self.decisions))
@@ -77,3 +77,41 @@ class Rule:
 
     def __repr__(self) -> str:
         return f"<Rule {self}>"
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Rules that are unpacked together. Their rows and statistics wait until someone asks."""
+
+    wording: Wording
+    packed: Packed
+    table: DecisionTable | None
+
+    def rules(self) -> Iterator[Rule]:
+        words, some = self.wording.vocabulary, self.packed
+        known = dict[tuple[int, ...], list[Fraction]]()
+        terms = np.stack([*chain.from_iterable(measures(words, some).values())], axis=1).tolist()
+        for at, (own, conclusion, numbers) in enumerate(
+            zip(spelled(some.conditions), some.conclusions.tolist(), terms, strict=True)
+        ):
+            if (key := tuple(numbers)) not in known:  # fractions are slow to make, and few differ
+                known[key] = list(map(Fraction, numbers[::2], numbers[1::2]))
+            support, confidence, coverage, lift = known[key]
+            yield Rule(
+                {words.attributes[a]: value for a, value in map(words.conditions.__getitem__, own)},
+                frozenset(words.classes[each] for each in words.conclusions[conclusion]),
+                support,
+                confidence,
+                coverage,
+                lift,
+                self.wording.conclusions[conclusion],
+                (self, at),
+            )
+
+    def rows(self, at: int) -> tuple[int, ...] | None:
+        words, table = self.wording.vocabulary, self.table
+        return None if table is None else rows_of_rule(words, self.packed, at, table)
+
+    @cached_property
+    def statistics(self) -> dict[str, list[Any]]:
+        return statistics(self.wording.vocabulary, self.packed, self.wording.chance)

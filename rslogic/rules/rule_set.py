@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 from functools import cached_property
 from itertools import chain, count, islice
 from typing import Any, overload
@@ -18,14 +17,12 @@ from rslogic.output.grids import Grid, frame_of, json_lines
 from rslogic.output.outcome import Basis, Listing, Subject
 from rslogic.output.phrases import counted
 from rslogic.output.result import FOR_PEOPLE
-from rslogic.relations.relation import relation_of
 from rslogic.rules import saving
 from rslogic.rules.cover import count_uncovered, covering
-from rslogic.rules.matching import Matcher
-from rslogic.rules.meeting import rows_matching
-from rslogic.rules.packed import Packed, gains, measures, satisfying, spelled
-from rslogic.rules.rule import Rule
-from rslogic.rules.statistics import Chance, intervals, statistics
+from rslogic.rules.matching import Matcher, rows_of_rule, rows_taking_part
+from rslogic.rules.packed import Packed, gains, measures, satisfying
+from rslogic.rules.rule import Batch, Rule
+from rslogic.rules.statistics import Chance, intervals
 from rslogic.rules.vocabulary import Vocabulary
 from rslogic.rules.wording import COLUMNS, Wording
 from rslogic.table import Cuts, DecisionTable
@@ -83,7 +80,7 @@ class RuleSet(Listing[Rule]):
         if self.table is None:
             return self.left_out
         matcher = Matcher(self.vocabulary, self.packed, self.table)
-        return count_uncovered(matcher, _rows_taking_part(self.vocabulary, self.table))
+        return count_uncovered(matcher, rows_taking_part(self.vocabulary, self.table))
 
     @property
     def attributes(self) -> tuple[str, ...]:
@@ -183,25 +180,7 @@ class RuleSet(Listing[Rule]):
         return chain.from_iterable(map(self._rules, self.packed.in_chunks()))
 
     def _rules(self, some: Packed) -> Iterator[Rule]:
-        words, known = self.vocabulary, dict[tuple[int, ...], list[Fraction]]()
-        details = _Details(words, some, self.chance, self.table)
-        terms = np.stack([*chain.from_iterable(measures(words, some).values())], axis=1).tolist()
-        for at, (own, conclusion, numbers) in enumerate(
-            zip(spelled(some.conditions), some.conclusions.tolist(), terms, strict=True)
-        ):
-            if (key := tuple(numbers)) not in known:  # fractions are slow to make, and few differ
-                known[key] = list(map(Fraction, numbers[::2], numbers[1::2]))
-            support, confidence, coverage, lift = known[key]
-            yield Rule(
-                {words.attributes[a]: value for a, value in map(words.conditions.__getitem__, own)},
-                frozenset(words.classes[each] for each in words.conclusions[conclusion]),
-                support,
-                confidence,
-                coverage,
-                lift,
-                self._wording.conclusions[conclusion],
-                (details, at),
-            )
+        return Batch(self._wording, some, self.table).rules()
 
     def strongest_first(self) -> "RuleSet":
         """The same rules in the order of `find_rules`."""
@@ -217,7 +196,9 @@ class RuleSet(Listing[Rule]):
 
     def matching_rows(self, rule: int, table: DecisionTable | None = None) -> tuple[int, ...]:
         """The rows that match the rule at a position, in the rules' own table or in another."""
-        return _rows_of(self.vocabulary, self.packed, range(len(self))[rule], self._or_own(table))
+        return rows_of_rule(
+            self.vocabulary, self.packed, range(len(self))[rule], self._or_own(table)
+        )
 
     def cover(self, table: DecisionTable | None = None) -> "RuleSet":
         """A small subset in which each row still matches a rule for each conclusion that it did.
@@ -227,7 +208,7 @@ class RuleSet(Listing[Rule]):
         if self.decided is not None:
             raise OptionError(f"{self.method} rules are a list in which each is needed; omit cover")
         table = self._or_own(table)
-        rows = _rows_taking_part(self.vocabulary, table)
+        rows = rows_taking_part(self.vocabulary, table)
         return self[covering(self.packed, Matcher(self.vocabulary, self.packed, table), rows)]
 
     def satisfying(self, where: Formula) -> Bools:
@@ -309,32 +290,5 @@ class RuleSet(Listing[Rule]):
         self.write(path, "json")
 
 
-@dataclass(frozen=True, eq=False)
-class _Details:
-    """Of the rules that were unpacked together."""
-
-    words: Vocabulary
-    rules: Packed
-    chance: Chance | None
-    table: DecisionTable | None
-
-    def rows(self, at: int) -> tuple[int, ...] | None:
-        return None if self.table is None else _rows_of(self.words, self.rules, at, self.table)
-
-    @cached_property
-    def statistics(self) -> dict[str, list[Any]]:
-        return statistics(self.words, self.rules, self.chance)
-
-
 def subject_of(method: str, missing: str) -> Subject:
     return Subject(f"{method} rule", method, missing)
-
-
-def _rows_taking_part(words: Vocabulary, table: DecisionTable) -> Ints:
-    return relation_of(table, "drop").rows if words.missing == "drop" else np.arange(len(table))
-
-
-def _rows_of(words: Vocabulary, rules: Packed, at: int, table: DecisionTable) -> tuple[int, ...]:
-    rows = _rows_taking_part(words, table)
-    matcher = Matcher(words, rules.take(np.array([at])), table)
-    return tuple(rows[rows_matching(matcher.bitsets(rows), matcher.conditions, 0)].tolist())
