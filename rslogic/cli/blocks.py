@@ -3,7 +3,7 @@
 import rslogic as rs
 from rslogic.cli.options import File, Missing, Reading, Searching
 from rslogic.cli.output import Output
-from rslogic.cli.terminal import note
+from rslogic.cli.streams import note
 
 DIFFERENT = 1
 

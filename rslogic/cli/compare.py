@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 import rslogic as rs
-from rslogic.cli.options import Kind, Missing, Reading, Texts, Working, split_names
+from rslogic.cli.options import Kind, Missing, Reading, Texts, Working, names_in
 from rslogic.cli.output import Output
 from rslogic.cli.systems import read_table_or_system
 from rslogic.errors import OptionError
@@ -45,7 +45,7 @@ def compare(
         seed: Settles the folds and the classifier.
         no_last_pass: Keep every attribute that a greedy method added.
     """
-    given = _names(methods)
+    given = methods and names_in(methods)
     unbinned = replace(reading, discretize=None)  # each fold finds its own cuts
     with redirect_stdout(sys.stderr):  # what the user's function prints is no part of the table
         entrants = [_loaded(each) if ":" in each else each for each in given or ()]
@@ -63,14 +63,10 @@ def compare(
             last_pass=not no_last_pass,
             discretize=None if reading.discretize is None else reading.method(),
             bins=reading.bins,
-            measures=_names(measures),
+            measures=measures and names_in(measures),
             **working.effort(),
         )
     return output.show(comparison)
-
-
-def _names(texts: list[str] | None) -> list[str] | None:
-    return None if texts is None else [name for name in split_names(texts) if name]
 
 
 def _table_names(files: list[str]) -> list[str]:

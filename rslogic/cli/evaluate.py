@@ -6,7 +6,7 @@ import rslogic as rs
 from rslogic.cli.options import File, Reading, Working, one_of
 from rslogic.cli.output import Destination, Output
 from rslogic.cli.rules import ClassWeights, Semantics, class_weights
-from rslogic.cli.terminal import note
+from rslogic.cli.streams import note, warn
 from rslogic.rules import METHODS
 
 _METHOD = (
@@ -68,8 +68,7 @@ def evaluate(
         seed=seed,
     )
     table = reading.read_raw(file)
-    for each in table.notes():
-        note(f"note: {each}")
+    warn(*table.notes())
     result = rs.evaluate(table, recipe, folds=folds, by_rule=by_rule, **working.effort())
     if result.rules is not None:
         note(repr(result))

@@ -3,8 +3,8 @@
 import rslogic as rs
 from rslogic.cli.options import File, Kind, Missing, Reading, Searching, Working
 from rslogic.cli.output import Output
+from rslogic.cli.streams import note
 from rslogic.cli.systems import read_table_or_system
-from rslogic.cli.terminal import note
 from rslogic.logic.cnf import Cnf
 
 

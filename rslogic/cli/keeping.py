@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 from rslogic.cli.options import Kind, one_of
-from rslogic.cli.terminal import note
+from rslogic.cli.streams import warn
 from rslogic.criteria.losses import LOSSES, choose_loss
 from rslogic.relations.relation import SEMANTICS, Table
 
@@ -37,5 +37,5 @@ class Keeping:
         """Those that were given."""
         loss = self.has_loss and choose_loss(table, self.loss, self.kind, self.missing)
         if self.kind is not None and loss == "errors":
-            note("note: --kind plays no part in the loss errors; it does with --loss rows or pairs")
+            warn("--kind plays no part in the loss errors; it does with --loss rows or pairs")
         return {name: value for name, value in asdict(self).items() if value is not None}

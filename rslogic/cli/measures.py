@@ -1,7 +1,7 @@
 """`rslogic measures`."""
 
 import rslogic as rs
-from rslogic.cli.options import File, Missing, Reading, Texts, Working, split_names
+from rslogic.cli.options import File, Missing, Reading, Texts, Working, names_in
 from rslogic.cli.output import Output
 from rslogic.cli.systems import read_table_or_system
 
@@ -24,6 +24,6 @@ def measures(
         stepwise: One line for each attribute, as they are added in the order given.
     """
     table = read_table_or_system(file, reading, missing, working)
-    names = None if attributes is None else [name for name in split_names(attributes) if name]
+    names = None if attributes is None else names_in(attributes)
     ask = rs.measure_stepwise if stepwise else rs.measure
     return output.show(ask(table, names, missing=missing, **working.effort()))

@@ -9,7 +9,8 @@ from typing import Annotated, Any, Literal, cast
 from cyclopts import ArgumentCollection, Parameter
 
 from rslogic.cli.declaring import Declaring
-from rslogic.cli.terminal import note, show_progress
+from rslogic.cli.streams import note, warn
+from rslogic.cli.terminal import show_progress
 from rslogic.criteria.kinds import KINDS
 from rslogic.errors import OptionError, check_choice
 from rslogic.files.reading import File as Readable
@@ -93,11 +94,8 @@ class Reading(Declaring):
             cuts = counted(sum(map(len, table.cuts.values())), "cut")
             note(f"discretised {counted(len(table.cuts), 'column')} with {cuts}")
             if uncut := [repr(name) for name, points in table.cuts.items() if not points]:
-                note(
-                    f"note: no cut was made in {listed(uncut)}, so the numbers there are now alike"
-                )
-        for each in table.notes():
-            note(f"note: {each}")
+                warn(f"no cut was made in {listed(uncut)}, so the numbers there are now alike")
+        warn(*table.notes())
         return table
 
     def read_raw(self, file: Readable, like: Mapping[str, Any] | None = None) -> DecisionTable:
@@ -109,7 +107,7 @@ class Reading(Declaring):
             like or {},
             file,
             decision=None if self.no_decision else decision,
-            drop=[name for name in split_names(self.drop or []) if name],
+            drop=names_in(self.drop),
             format=self.input_format,
             header=self.header,
             header_row=self.header_row,
@@ -215,6 +213,11 @@ def refuse_fractions(arguments: ArgumentCollection) -> None:
                 whole = float(token.value).is_integer()
             if not whole:
                 raise OptionError(f"{argument.name} must be a whole number, not {token.value}")
+
+
+def names_in(lists: list[str] | None) -> list[str]:
+    """Where an empty name is none."""
+    return list(filter(None, split_names(lists or [])))
 
 
 def split_names(lists: list[str]) -> list[str]:

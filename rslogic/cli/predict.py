@@ -8,7 +8,7 @@ from cyclopts import Parameter
 import rslogic as rs
 from rslogic.cli.options import File, Reading, Working
 from rslogic.cli.output import Output
-from rslogic.cli.terminal import note
+from rslogic.cli.streams import warn
 from rslogic.errors import OptionError, whole_number
 from rslogic.table import DecisionTable
 
@@ -32,8 +32,7 @@ def predict(
     saved = rs.load_rules(rules)
     table = _read(file, reading, saved)
     made = rs.predict(saved, table, case=reading.case, voters=voters, **working.effort())
-    for each in made.notes():
-        note(f"note: {each}")
+    warn(*made.notes())
     return output.show(made)
 
 

@@ -6,8 +6,8 @@ import rslogic as rs
 from rslogic.cli.keeping import Keeping
 from rslogic.cli.options import File, Reading, Searching, Solving
 from rslogic.cli.output import Output
+from rslogic.cli.streams import warn
 from rslogic.cli.systems import read_table_or_system
-from rslogic.cli.terminal import note
 from rslogic.errors import OptionError
 from rslogic.output.phrases import listed
 
@@ -68,7 +68,7 @@ def _costs(given: str | dict[str, Any], names: tuple[str, ...]) -> dict[str, Any
 
     costs = read_costs(given) if isinstance(given, str) else given
     if unpriced := [repr(name) for name in names if name not in costs]:
-        note(f"note: no cost is given for {listed(unpriced)}, so each costs 1")
+        warn(f"no cost is given for {listed(unpriced)}, so each costs 1")
     return costs
 
 

@@ -9,7 +9,8 @@ import rslogic as rs
 from rslogic.cli.options import File, Kind, Missing, Working
 from rslogic.cli.output import Destination, exit_code
 from rslogic.cli.selection import Binned
-from rslogic.cli.terminal import note, show_progress
+from rslogic.cli.streams import note, warn
+from rslogic.cli.terminal import show_progress
 from rslogic.errors import OptionError
 from rslogic.runtime.run import Effort
 
@@ -53,8 +54,7 @@ def report(
         title=title,
         **effort,
     )
-    for each in made.notes:
-        note(f"note: {each}")
+    warn(*made.notes)
     output.write([made.html])
     note(f"wrote a {made!r}")
     return exit_code(made.status)

@@ -8,7 +8,7 @@ from cyclopts import Parameter
 import rslogic as rs
 from rslogic.cli.options import File, Missing, Reading, Searching, one_of, split_names
 from rslogic.cli.output import Output
-from rslogic.cli.terminal import note
+from rslogic.cli.streams import note, warn
 from rslogic.errors import OptionError, whole_number
 from rslogic.output.phrases import counted
 from rslogic.rules import METHODS
@@ -109,5 +109,5 @@ def rules(
         count, found = len(found), found.cover()
         note(f"kept {len(found):,} of {counted(count, 'rule')}, which match the same rows")
     if (output.path or output.chosen != "text") and found.uncovered:  # else the heading says it
-        note(f"note: no rule matches {counted(found.uncovered, 'training row')}")
+        warn(f"no rule matches {counted(found.uncovered, 'training row')}")
     return output.show(found)

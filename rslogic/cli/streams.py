@@ -14,6 +14,11 @@ def note(text: str) -> None:
     flush_notes(visible(text) + "\n")
 
 
+def warn(*doubts: str) -> None:
+    for each in doubts:
+        note(f"note: {each}")
+
+
 def flush_notes(text: str = "") -> None:
     try:
         sys.stderr.write(text)

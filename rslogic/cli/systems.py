@@ -3,7 +3,7 @@
 from dataclasses import fields, replace
 
 from rslogic.cli.options import Reading, Working, split_names
-from rslogic.cli.terminal import note
+from rslogic.cli.streams import note, warn
 from rslogic.coverings.files import is_json, read_system
 from rslogic.coverings.multivalued import system_from_table
 from rslogic.coverings.system import CoveringSystem
@@ -58,6 +58,5 @@ def _read_table(
     if objects is None or reading.discretize is not None:
         return reading.read(file, "tolerance", working)
     table = reading.read_raw(file)
-    for each in table.select(name for name in table.attributes if name != objects).notes():
-        note(f"note: {each}")
+    warn(*table.select(name for name in table.attributes if name != objects).notes())
     return table

@@ -6,7 +6,7 @@ import threading
 from functools import cache
 from typing import Any
 
-from rslogic.cli.streams import note as note
+from rslogic.cli.streams import note
 from rslogic.compiled import compiling
 
 _held_handlers: list[Any] = []

@@ -5,10 +5,10 @@ from pathlib import Path
 import rslogic as rs
 from rslogic.cli.keeping import Keeping
 from rslogic.cli.lists import read_sets
-from rslogic.cli.options import File, Reading, Searching, Texts, split_names
+from rslogic.cli.options import File, Reading, Searching, Texts, names_in
 from rslogic.cli.output import Output
+from rslogic.cli.streams import note
 from rslogic.cli.systems import read_table_or_system
-from rslogic.cli.terminal import note
 from rslogic.errors import OptionError
 from rslogic.output.grids import shown
 from rslogic.reducts.certificates import check_folder
@@ -45,11 +45,7 @@ def verify(
             raise OptionError("--certificate is for exact reducts; omit --epsilon and --loss")
         check_folder(Path(certificate))
     table = read_table_or_system(file, reading, keeping.semantics, searching)
-    family = (
-        [[name for name in split_names(attributes or []) if name]]
-        if reducts is None
-        else read_sets(reducts, table.attributes)
-    )
+    family = [names_in(attributes)] if reducts is None else read_sets(reducts, table.attributes)
     question = keeping.keywords(table)
     with searching.options() as options:
         verdicts = rs.verify_reducts(table, family, not no_shortest, **question, **options)

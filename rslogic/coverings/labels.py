@@ -7,6 +7,7 @@ from reprlib import repr as brief
 from typing import Any
 
 from rslogic.errors import InputError, TooLargeError
+from rslogic.output.phrases import listed
 
 GivenBlocks = Iterable[Iterable[Hashable]] | Mapping[Any, Iterable[Hashable]]
 
@@ -63,12 +64,12 @@ def number_objects(
     for name, block in named:
         if strangers := [x for x in block if x not in position]:
             raise StrangerError(
-                f"{name} holds {some(strangers)}",
+                f"{name} holds {some_objects(strangers)}",
                 "which the universe does not; correct the block or extend the universe",
             )
     if uncovered := [x for x in objects if x not in covered]:
         raise InputError(
-            f"no block holds {some(uncovered)}; the blocks must cover the universe, "
+            f"no block holds {some_objects(uncovered)}; the blocks must cover the universe, "
             "so put every object in one"
         )
     members = list(dict.fromkeys(frozenset(position[x] for x in block) for _, block in named))
@@ -102,6 +103,5 @@ def _in_order(objects: Iterable[Any]) -> list[Hashable]:
     return list(objects)
 
 
-def some(objects: list[Hashable]) -> str:
-    rest = f" and {len(objects) - 5:,} more" if objects[5:] else ""
-    return ", ".join(map(brief, objects[:5])) + rest
+def some_objects(objects: list[Hashable]) -> str:
+    return listed(list(map(brief, objects)), 5)

@@ -9,7 +9,7 @@ from typing import Unpack
 import numpy as np
 
 from rslogic.coverings.covering import Covering, Objects
-from rslogic.coverings.labels import GivenBlocks, StrangerError, objects_of, some
+from rslogic.coverings.labels import GivenBlocks, StrangerError, objects_of, some_objects
 from rslogic.coverings.separators import separators_of
 from rslogic.errors import InputError, OptionError, TooLargeError, unknown
 from rslogic.output.phrases import counted
@@ -154,7 +154,7 @@ def _target(decisions: Mapping[Hashable, Hashable]) -> Column:
     codes = column.codes
     if undecided := [x for x, code in zip(decisions, codes.tolist(), strict=True) if code < 0]:
         raise InputError(
-            f"the decision is missing for {some(undecided)}; give each object a class, "
+            f"the decision is missing for {some_objects(undecided)}; give each object a class, "
             "or leave it out of the blocks too"
         )
     return column

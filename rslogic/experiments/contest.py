@@ -13,17 +13,18 @@ from rslogic.criteria.criterion import Table, criterion_of
 from rslogic.cuts.methods import discretize
 from rslogic.errors import OutOfTimeError
 from rslogic.experiments.entrants import Entrant, FunctionError, chosen_by
-from rslogic.experiments.optima import Names, Optima
+from rslogic.experiments.optima import Optima
 from rslogic.experiments.trials import Trial
 from rslogic.heuristics.methods import greedy_reduct, objection
 from rslogic.learning.evaluation import evaluate
 from rslogic.learning.recipe import Binning, Recipe
+from rslogic.logic.answers import Names
 from rslogic.measures import measure
 from rslogic.reducts.shortest import shortest_reducts
 from rslogic.reducts.verdicts import Verdict
 from rslogic.reducts.verify import verify_reduct
 from rslogic.rules import RuleSet
-from rslogic.runtime.run import Effort, Run
+from rslogic.runtime.run import Effort, Run, pass_on_interrupt
 from rslogic.table import DecisionTable
 
 
@@ -153,14 +154,14 @@ class Contest:
             optima.note_bound(kind, int(found.lower_bound or 0))
             for reduct in found:
                 optima.note_sufficient(kind, reduct)
-            _pass_on_interrupt(found.status)
+            pass_on_interrupt(found.status)
 
     def _judge(self, attributes: Names, kind: str) -> Verdict:
         missing, effort = self.terms.missing, self.run.share(0.5)
         verdict = verify_reduct(self.table, attributes, False, kind=kind, missing=missing, **effort)
         if verdict.sufficient:
             self.optima.note_sufficient(kind, attributes)
-        _pass_on_interrupt(verdict.status)
+        pass_on_interrupt(verdict.status)
         return verdict
 
 
@@ -173,8 +174,3 @@ def _reported(trial: Trial) -> Iterator[None]:
         pass
     except FunctionError as error:
         trial.error = str(error) if trial.attributes is None else f"in a fold, {error}"
-
-
-def _pass_on_interrupt(status: str) -> None:
-    if status == "interrupted":
-        raise KeyboardInterrupt

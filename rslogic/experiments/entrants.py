@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from rslogic.criteria.criterion import Table
 from rslogic.errors import OptionError, check_choice
-from rslogic.experiments.optima import Names
 from rslogic.heuristics.methods import METHODS, objection
+from rslogic.logic.answers import Names
 from rslogic.table import DecisionTable
 
 Function = Callable[[Any], Iterable[str]]

@@ -8,9 +8,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from rslogic.criteria.kinds import KINDS
+from rslogic.logic.answers import Names
 from rslogic.output.grids import shown
-
-Names = tuple[str, ...]
 
 
 class Optimum(NamedTuple):

@@ -6,7 +6,8 @@ from math import inf
 from statistics import fmean
 from typing import NamedTuple
 
-from rslogic.experiments.optima import Names, Optimum
+from rslogic.experiments.optima import Optimum
+from rslogic.logic.answers import Names
 from rslogic.measures import Measures
 
 RANKED = ("size", "seconds", "accuracy")

@@ -19,7 +19,7 @@ from rslogic.rules.induction import Induction
 from rslogic.rules.methods import METHODS, own_options
 from rslogic.rules.packed import Pile
 from rslogic.rules.rule_set import RuleSet
-from rslogic.runtime.run import Run
+from rslogic.runtime.run import Run, worst
 from rslogic.table import DecisionTable
 
 MOST_HELD = 100_000
@@ -125,6 +125,5 @@ def _joined(scout: RuleSet, parts: Sequence[RuleSet]) -> RuleSet:
         )
     listed = tuple(each for _, each in conditions.values())
     words = replace(scout.vocabulary, conditions=listed, conclusions=tuple(conclusions))
-    statuses = {part.status for part in parts}
-    status = next((s for s in ("interrupted", "timeout", "limit") if s in statuses), "complete")
+    status = worst(part.status for part in parts)
     return replace(scout, vocabulary=words, packed=pile.take_all(), status=status)

@@ -2,15 +2,16 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, TypedDict, get_args
 
 from rslogic.errors import OptionError, OutOfTimeError, whole_number
 from rslogic.runtime.clock import Clock, Watcher, now
 
 Status = Literal["complete", "limit", "timeout", "interrupted"]
+"""From the best to the worst."""
 
 MAX_JOBS = 1024
 
@@ -165,6 +166,18 @@ class Run:
             raise KeyboardInterrupt
         if self.status == "timeout":
             raise OutOfTimeError(f"out of time while {self.stage}; allow a longer timeout")
+
+
+def worst(statuses: Iterable[str]) -> Status:
+    """The status of a whole whose parts ended so."""
+    order: tuple[Status, ...] = get_args(Status)
+    return order[max(map(order.index, statuses), default=0)]
+
+
+def pass_on_interrupt(status: str) -> None:
+    """For a caller with no use for a partial answer: raise the Ctrl-C that the search noted."""
+    if status == "interrupted":
+        raise KeyboardInterrupt
 
 
 def cores() -> int:

@@ -18,7 +18,7 @@ from rslogic.output.outcome import Subject
 from rslogic.output.phrases import counted
 from rslogic.output.records import Records
 from rslogic.reducts.approximate.fewest import Fewest, fewest_errors
-from rslogic.runtime.run import Effort, Run
+from rslogic.runtime.run import Effort, Run, worst
 from rslogic.selection.lookup import looked_up, merged_by_class
 from rslogic.selection.preparing import BINS, Preparation, categories, some
 from rslogic.table import DecisionTable
@@ -173,8 +173,7 @@ class _Choice:
             columns[at] = merged_by_class(columns[at], self.labels, training)
         run = Run(**self.run.share(share))
         best = fewest_errors([c[training] for c in columns], self.labels[training], self.size, run)
-        if run.status != "complete" and self.run.status != "interrupted":
-            self.run.status = run.status
+        self.run.status = worst([self.run.status, run.status])
         return best, columns
 
 
