@@ -85,3 +85,9 @@ def test_a_count_cut_short_is_a_lower_bound(jobs):
     assert counts.status == "interrupted" and 0 < counts.count < 10**32
     members = sum(size * count for size, count in counts.by_size.items())
     assert sum(counts.by_attribute.values()) == members
+
+
+def test_a_diagram_that_has_no_answer_yet_still_gives_some(monkeypatch):
+    monkeypatch.setattr(sharing, "count", lambda *arguments: arguments[-1].stop("timeout"))
+    counts = rs.count_implicants(rs.Cnf.from_clauses(families.cycle(60)))
+    assert counts.status == "timeout" and 0 < counts.count <= perrin(60)

@@ -18,7 +18,7 @@ from rslogic.logic.engines.registry import check_engine, solve_all
 from rslogic.logic.listing import Lister
 from rslogic.logic.problem import Bounds, Found, Problem
 from rslogic.logic.structure import Part, parts
-from rslogic.runtime.run import Run
+from rslogic.runtime.run import Run, Stopped
 
 _BITS_OF_BYTE = (np.arange(256)[:, None] >> np.arange(8) & 1).astype(np.int64)
 _SIZE_OF_BYTE = _BITS_OF_BYTE.sum(axis=1)
@@ -80,15 +80,25 @@ def _count_part(part: Part, tally: Tally, run: Run) -> None:
         by_size[:], by_class[:] = by_size + more[0], by_class + more[1]
         run.found += int(more[0].sum())
 
+    def visit(within: Run) -> None:
+        problem, solve = Problem.single(len(weights), part.clauses), engine.count or solve_all
+        for more in solve([problem.itself], Bounds(run.max_size), _Weigher(weights), within):
+            add(more)
+
     engine = check_engine(run)
     may_share = engine.count and run.max_size is None and part.clauses.any(axis=1).all()
+    priority = sharing.priorities(part.clauses, len(weights)) if may_share else None
     try:
-        if may_share and (priority := sharing.priorities(part.clauses, len(weights))) is not None:
+        if priority is None:
+            visit(run)
+        else:
             sharing.count(part.clauses, weights, priority, add, run)
-            return
-        problem, solve = Problem.single(len(weights), part.clauses), engine.count or solve_all
-        for more in solve([problem.itself], Bounds(run.max_size), _Weigher(weights), run):
-            add(more)
+    except Stopped:
+        # A diagram has no answer while one component is open; the plain search finds some at once.
+        if priority is not None and not by_size.any():
+            with (moment := Run(timeout=0.05, jobs=1)).partial():
+                visit(moment)
+        raise
     finally:
         tally.by_size.update(dict(enumerate(by_size.tolist())))
         for twins, held in zip(part.twins, by_class.tolist(), strict=True):
