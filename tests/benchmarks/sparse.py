@@ -7,7 +7,7 @@ from tests.benchmarks.harness import Comparison
 
 SPARSE = {
     "cycle(200)": formulas.cycle(200),
-    **{f"random(100, 200, 2), seed {s}": formulas.random(100, 200, 2, s) for s in (1, 2, 3)},
+    **{f"random(100, 200, 2), seed {s}": formulas.random(100, 200, 2, s) for s in range(1, 5)},
     "random(60, 60, 3)": formulas.random(60, 60, 3),
     "grid(7)": formulas.grid(7),
 }
