@@ -37,7 +37,8 @@ def dense(timeout):
     cases = {name: rs.encode(read_public(name)) for name in HEAVY}
     cases |= {f"uniform{shape}": random_formula(shape) for shape in ((200, 40, 3), (500, 32, 2))}
     for name, cnf in cases.items():
-        table.add(name, one_shortest(cnf), peers.rc2_shortest(cnf.clauses, timeout), 20)
+        target = 2 if name in HEAVY[:4] else 20  # these four take a millisecond or two
+        table.add(name, one_shortest(cnf), peers.rc2_shortest(cnf.clauses, timeout), target)
     table.mean(20)
 
 
