@@ -13,8 +13,7 @@ from rslogic.errors import OptionError, unknown
 from rslogic.output.grids import Grid
 from rslogic.output.outcome import Subject
 from rslogic.output.result import Result
-from rslogic.relations.cells import codes_of, first_equal
-from rslogic.relations.classes import ClassCounts, GradedCounts, class_counts
+from rslogic.relations.classes import ClassCounts, GradedCounts, class_counts, first_twins
 from rslogic.relations.relation import (
     Relation,
     Table,
@@ -162,8 +161,7 @@ def representatives(table: Table, *, missing: str = "tolerance") -> tuple[Any, .
     These rows alone have the same reducts as the table, of every kind but `distribution`.
     """
     relation = relation_of(table, missing)
-    columns = [*codes_of(relation.separators), (relation.labels, int(relation.labels.max()) + 1)]
-    firsts = np.unique(first_equal(len(relation), columns))
+    firsts = np.unique(first_twins(relation, relation.labels))
     return tuple(row_labels(table, relation.rows[firsts].tolist()))
 
 

@@ -1,18 +1,19 @@
 """`rslogic subsets` and `rslogic rank`."""
 
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from cyclopts import Parameter
 
 import rslogic as rs
-from rslogic.cli.options import File, Reading, Working
+from rslogic.cli.options import File, Reading, Working, one_of
 from rslogic.cli.output import Output
 from rslogic.errors import OptionError
+from rslogic.relations.separators import GAPLESS
 from rslogic.selection.preparing import BINS
 
 Gaps = Annotated[
-    Literal["value", "drop"], Parameter(help="A missing cell is one more value, or drops its row.")
+    str, one_of("semantics", GAPLESS, "A missing cell is one more value, or drops its row.")
 ]
 
 

@@ -16,7 +16,8 @@ import numpy as np
 from rslogic.arrays import Ints, Words
 from rslogic.criteria.known_clauses import KnownClauses, TooManyClauses
 from rslogic.logic import sets
-from rslogic.relations.cells import Cells, codes_of, first_equal
+from rslogic.relations.cells import Cells
+from rslogic.relations.classes import first_twins
 from rslogic.relations.pairs import Demand
 from rslogic.relations.relation import Relation, Separator, frozen
 from rslogic.runtime.run import Run
@@ -195,8 +196,7 @@ def _distinct_by_label(relation: Relation, demand: Demand) -> Ints:
     if labels.max() > len(labels):
         labels = frozen(np.unique(labels, return_inverse=True)[1])
     classes = int(labels.max()) + 1
-    first = first_equal(len(relation), [*codes_of(relation.separators), (labels, classes)])
-    rows = np.flatnonzero(first == np.arange(len(relation)))
+    rows = np.flatnonzero(first_twins(relation, labels) == np.arange(len(relation)))
     rows = rows[np.argsort(labels[rows].astype(np.min_scalar_type(classes)), kind="stable")]
     # Under an order the best rows demand the most, and their clauses must fill the sieve early.
     return rows if len(demand.starts) else rows[::-1].copy()

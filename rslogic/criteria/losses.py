@@ -13,6 +13,7 @@ from rslogic.errors import OptionError, check_choice
 from rslogic.relations.classes import class_counts
 from rslogic.relations.pairs import Demand
 from rslogic.relations.relation import Relation, System, Table, check_table
+from rslogic.relations.separators import GAPLESS
 from rslogic.runtime.run import Run
 from rslogic.table import DecisionTable
 
@@ -54,9 +55,7 @@ def _against_errors(table: Table, missing: str | None) -> str | None:
         return "needs a decision, and this table has none"
     for name, comparison in table.comparisons.items():
         return f"needs equal comparisons, and {name!r} is declared {comparison}"
-    if missing not in (None, "value", "drop") and any(
-        (c.codes < 0).any() for c in table.conditions
-    ):
+    if missing not in (None, *GAPLESS) and any(each.missing for each in table.conditions):
         return f"takes missing cells as 'value' or 'drop', not as {missing!r}"
     return None
 

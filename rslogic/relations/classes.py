@@ -202,6 +202,12 @@ def _look_up(keys: Ints, values: Ints, wanted: Ints, bound: int) -> Ints:
     return dense[wanted]
 
 
+def first_twins(relation: Relation, labels: Codes) -> Codes:
+    """For each row, the first that has its label and its code in every separator."""
+    columns = [*codes_of(relation.separators), (labels, int(labels.max()) + 1)]
+    return first_equal(len(relation), columns)
+
+
 def tolerance_class(relation: Relation, x: int, attributes: Iterable[int] | None = None) -> Ints:
     """The rows of S(x)."""
     return np.flatnonzero(~(separations(relation, x) & as_mask(relation, attributes)).any(axis=1))

@@ -128,6 +128,8 @@ SEMANTICS: dict[str, Callable[[Codes, int], tuple[Codes, Codes]]] = {
     "characteristic": lambda codes, extra: (codes, _lost_as_value(codes, extra)),
     "drop": lambda codes, extra: (codes, codes),
 }
+GAPLESS = "value", "drop"
+"""The semantics that leave no gap, so that equality parts the rows into groups."""
 
 
 def separators_of_column(

@@ -8,7 +8,7 @@ from rslogic.output.outcome import Basis
 from rslogic.table.column import Column
 from rslogic.table.comparisons import Comparison
 from rslogic.table.interval import Cutting, Interval
-from rslogic.table.notes import _is_nearly_unique
+from rslogic.table.notes import is_nearly_unique
 
 _MOST_GRADES = 11  # whole numbers up to a scale from 0 to 10 may well be meant as categories
 _MOST_FRACTIONS = 4
@@ -22,8 +22,8 @@ def basis_of(
     undeclared = (c for c in conditions if c.name not in comparisons and c.name not in cuttings)
     return Basis(
         {name: str(each) for name, each in comparisons.items()},
-        tuple(c.name for c in undeclared if _is_measurement(c) or _is_nearly_unique(c)),
-        any(each.method in ("discernibility", "exact") for each in cuttings.values()),
+        tuple(c.name for c in undeclared if _is_measurement(c) or is_nearly_unique(c)),
+        any(each.is_discerning for each in cuttings.values()),
     )
 
 
@@ -39,7 +39,7 @@ def ids_of(conditions: Sequence[Column]) -> tuple[str, ...]:
 
 def _is_id(column: Column) -> bool:
     """Text that hardly repeats, or whole numbers that count the rows: with gaps, if in order."""
-    if not _is_nearly_unique(column) or isinstance(column.values[0], Interval):
+    if not is_nearly_unique(column) or isinstance(column.values[0], Interval):
         return False
     if not column.numeric:
         return True

@@ -25,6 +25,11 @@ class Cutting:
         return self.method in ("width", "frequency", "auto")
 
     @property
+    def is_discerning(self) -> bool:
+        """Whether the cuts were chosen to tell rows apart, and no more."""
+        return self.method in ("discernibility", "exact")
+
+    @property
     def may_join_bins(self) -> bool:
         """Whether the cuts are only a grid, on which a rule may choose its own interval."""
         return self.method == "auto"

@@ -19,7 +19,7 @@ def notes_on(columns: Sequence[Column], declared: Container[str]) -> list[str]:
     if not columns:
         notes.append("the table has no condition attributes; if it should, check --delimiter")
     columns = [column for column in columns if column.name not in declared]
-    if unique := [repr(column.name) for column in columns if _is_nearly_unique(column)]:
+    if unique := [repr(column.name) for column in columns if is_nearly_unique(column)]:
         subject = "column {} is" if len(unique) == 1 else "columns {} are"
         notes.append(
             f"{subject.format(listed(unique))} different in nearly every row, which alone tells "
@@ -51,7 +51,7 @@ def doubt_on(last: Column) -> str | None:
     )
 
 
-def _is_nearly_unique(column: Column) -> bool:
+def is_nearly_unique(column: Column) -> bool:
     values = column.values
     if len(values) >= FEW:
         known = len(column) - column.missing

@@ -10,7 +10,8 @@ from rslogic.criteria.criterion import Criterion
 from rslogic.errors import TooLargeError
 from rslogic.logic import sets
 from rslogic.logic.absorption import absorb
-from rslogic.relations.cells import Cells, Side, codes_of, first_equal
+from rslogic.relations.cells import Cells, Side
+from rslogic.relations.classes import first_twins
 from rslogic.relations.pairs import Demand, Stretch, pair_clauses, stretches
 from rslogic.relations.planes import planes_of
 from rslogic.runtime.tasks import each
@@ -42,8 +43,7 @@ def clauses_of_pairs(criterion: Criterion) -> tuple[Words, Ints]:
 def clauses_of_rows(criterion: Criterion) -> tuple[Words, Ints, Int32s]:
     """The clauses that keep each distinct row, how many rows it stands for, and its number."""
     relation, variables = criterion.relation, len(criterion.names)
-    labels = relation.labels, int(relation.labels.max()) + 1
-    copies = np.bincount(first_equal(len(relation), [*codes_of(relation.separators), labels]))
+    copies = np.bincount(first_twins(relation, relation.labels))
     rows = np.flatnonzero(copies).tolist()
     everyone, (outward, inward) = Side.of(np.array(rows)), criterion.demand.halves()
 
