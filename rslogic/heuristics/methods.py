@@ -27,7 +27,7 @@ from rslogic.runtime.run import Effort, Run
 from rslogic.table import DecisionTable
 
 
-class Method(NamedTuple):
+class Heuristic(NamedTuple):
     kind: str | None
     """The kind of reduct that it aims at; None if that can be any."""
     moves: Callable[[Table, Criterion, bool], Iterator[Move]]
@@ -40,12 +40,12 @@ class Method(NamedTuple):
     takes_orders: bool = True
 
 
-def _by_rows(kind: str, total: Sum, *more: str) -> Method:
+def _by_rows(kind: str, total: Sum, *more: str) -> Heuristic:
     def moves(_: Table, criterion: Criterion, last_pass: bool) -> Iterator[Move]:
         score, attributes = RowScore(criterion, total), len(criterion.names)
         return greedy(score, attributes, criterion.run, last_pass, criterion.monotone)
 
-    return Method(kind, moves, usual_for=("table", *more))
+    return Heuristic(kind, moves, usual_for=("table", *more))
 
 
 def _johnson(_: Table, criterion: Criterion, last_pass: bool) -> Iterator[Move]:
@@ -60,8 +60,8 @@ def _johnson(_: Table, criterion: Criterion, last_pass: bool) -> Iterator[Move]:
     yield from (Move("drop", attribute, hit) for attribute in chosen if attribute not in kept)
 
 
-def _evidence(stop: bool) -> Method:
-    return Method(
+def _evidence(stop: bool) -> Heuristic:
+    return Heuristic(
         "generalized",
         lambda table, aim, _: by_evidence(table, aim, stop),
         from_all=True,
@@ -69,8 +69,8 @@ def _evidence(stop: bool) -> Method:
     )
 
 
-def _fc_reduct(exact: bool) -> Method:
-    return Method(
+def _fc_reduct(exact: bool) -> Heuristic:
+    return Heuristic(
         "positive",
         lambda _, aim, __: fc_reduct(aim, exact),
         from_all=True,
@@ -94,7 +94,7 @@ METHODS = {
     "entropy": _by_rows("distribution", conditional_entropy)._replace(usual_for=()),
     "gdbar": _by_rows("generalized", same_decisions),
     "dfbar": _by_rows("distribution", same_distributions),
-    "johnson": Method(None, _johnson, usual_for=("table", "system")),
+    "johnson": Heuristic(None, _johnson, usual_for=("table", "system")),
     "evidence": _evidence(stop=True),
     "evidence-full": _evidence(stop=False),
 }

@@ -14,7 +14,7 @@ from rslogic.output.escaping import csv_cell, quoted, visible
 from rslogic.output.strict_json import SCHEMA, to_json
 
 Columns = list[tuple[Any, ...]]
-Texts = tuple[str, ...]
+Row = tuple[str, ...]
 
 _ROWS_AT_ONCE = 4096
 _BATCHES_FOR_WIDTHS = 16
@@ -129,7 +129,7 @@ def text_lines(grid: Grid, width: int | None = None) -> Iterator[str]:
         if widths != before:  # a very long list gets a new header if its columns must widen
             yield "\n" * (gap or bool(before)) + (layout % header).rstrip() + "\n"
             before = widths
-        rows: Iterable[Texts] = chain.from_iterable(zip(*each, strict=True) for each in spelled)
+        rows: Iterable[Row] = chain.from_iterable(zip(*each, strict=True) for each in spelled)
         # Nothing comes after the last column, so that one may run on.
         for at in (at for at in range(len(widths) - 1) if longest[at] > widths[at]):
             rows = _folded(rows, at, widths[at])
@@ -137,7 +137,7 @@ def text_lines(grid: Grid, width: int | None = None) -> Iterator[str]:
             yield (layout % row).rstrip() + "\n"
 
 
-def _folded(rows: Iterable[Texts], at: int, width: int) -> Iterator[Texts]:
+def _folded(rows: Iterable[Row], at: int, width: int) -> Iterator[Row]:
     """With what is too long in one column carried over to further lines."""
     for row in rows:
         if len(row[at]) <= width:

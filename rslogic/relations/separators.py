@@ -18,7 +18,7 @@ from rslogic.compiled import kernel
 from rslogic.errors import TooLargeError
 from rslogic.relations.layers import layers, places_in
 from rslogic.table.column import LOST, Column, recode
-from rslogic.table.comparisons import Alike, Comparison, Order
+from rslogic.table.comparisons import Alike, Declaration, Order
 
 MAX_LAYER_CELLS = 20_000_000  # rows times the layers of one attribute
 _SAMPLE = 2048  # rows enough to tell how well a column separates
@@ -133,7 +133,7 @@ GAPLESS = "value", "drop"
 
 
 def separators_of_column(
-    attribute: int, column: Column, comparison: Comparison | None, missing: str
+    attribute: int, column: Column, comparison: Declaration | None, missing: str
 ) -> Iterator[Separator]:
     """One, but for an `Alike` whose sets of like values overlap."""
     equal = _equality(attribute, column, missing)

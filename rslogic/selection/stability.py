@@ -17,7 +17,7 @@ from rslogic.reducts.approximate.rationed import Rationed
 from rslogic.relations.relation import frozen
 from rslogic.runtime.run import Effort, Run
 from rslogic.runtime.tasks import each
-from rslogic.selection.stable import LEAST_SHUFFLES, Chance, DynamicReduct, Stability
+from rslogic.selection.stable import LEAST_SHUFFLES, Baseline, DynamicReduct, Stability
 
 WORK = 1 << 25  # for one search: about a tenth of a second
 MOST_RATED = 500
@@ -109,7 +109,7 @@ def stability(
         for at, name in enumerate(names)
     }
     is_cut = not own.whole or own.total > MOST_RATED
-    chance = Chance(
+    chance = Baseline(
         found.size,
         tuple(sorted(each.size for each in shuffled)),
         dependency,

@@ -24,7 +24,7 @@ class DynamicReduct(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Chance:
+class Baseline:
     """The size of the table's shortest reduct, beside the `sizes` on shuffled decisions."""
 
     size: int
@@ -91,7 +91,7 @@ class Stability(Records[DynamicReduct]):
     in_core: dict[str, Fraction]
     core: Names
     """The dynamic core: what is in the core of the table and of every subsample."""
-    chance: Chance | None
+    chance: Baseline | None
     """None if the decision plays no part, or no shuffle was done in time."""
     rounds: int
     rows: int

@@ -6,7 +6,7 @@ import numpy as np
 
 from rslogic.output.outcome import Basis
 from rslogic.table.column import Column
-from rslogic.table.comparisons import Comparison
+from rslogic.table.comparisons import Declaration
 from rslogic.table.interval import Cutting, Interval
 from rslogic.table.notes import is_nearly_unique
 
@@ -16,7 +16,7 @@ _MOST_FRACTIONS = 4
 
 def basis_of(
     conditions: Sequence[Column],
-    comparisons: Mapping[str, Comparison],
+    comparisons: Mapping[str, Declaration],
     cuttings: Mapping[str, Cutting],
 ) -> Basis:
     undeclared = (c for c in conditions if c.name not in comparisons and c.name not in cuttings)

@@ -94,4 +94,4 @@ class Alike:
         return "alike"
 
 
-Comparison = Within | Order | Alike
+Declaration = Within | Order | Alike

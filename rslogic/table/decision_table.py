@@ -16,7 +16,7 @@ from rslogic.output.phrases import counted, listed
 from rslogic.table import objects
 from rslogic.table.basis import basis_of
 from rslogic.table.column import Column
-from rslogic.table.comparisons import Comparison
+from rslogic.table.comparisons import Declaration
 from rslogic.table.interval import Cuts, Cutting
 from rslogic.table.notes import doubt_on, notes_on
 from rslogic.table.roles import (
@@ -44,7 +44,7 @@ class DecisionTable:
     source: Source | None = field(default=None, compare=False)
     cuts: Cuts = field(default_factory=dict, hash=False)
     size: int = -1  # the number of rows; needed only by a table with no column at all
-    comparisons: Mapping[str, Comparison] = field(default_factory=dict, hash=False)
+    comparisons: Mapping[str, Declaration] = field(default_factory=dict, hash=False)
     """What `declare` has said of some columns. The others are compared for equality."""
     orders: Mapping[str, tuple[Any, ...]] = field(default_factory=dict, compare=False)
     """For some text columns, every value from low to high, as a header or `declare` lists them."""

@@ -14,7 +14,7 @@ import numpy as np
 from rslogic.errors import OptionError
 from rslogic.output.phrases import listed
 from rslogic.table.column import Column, identity, recode
-from rslogic.table.comparisons import Alike, Comparison, Order, Within, as_printed
+from rslogic.table.comparisons import Alike, Declaration, Order, Within, as_printed
 from rslogic.table.decision_table import DecisionTable
 from rslogic.table.interval import Interval
 from rslogic.table.roles import locate
@@ -49,9 +49,9 @@ def declare(
         raise OptionError(f"declare takes a DecisionTable, not a {type(table).__name__}")
     columns = [column.name for column in table.columns]
     given_orders = {c.name: _levels(c, each) for c, each in _by_column(table, "order", order)}
-    orders, fresh = {**table.orders, **given_orders}, dict[str, Comparison]()
+    orders, fresh = {**table.orders, **given_orders}, dict[str, Declaration]()
 
-    def add(column: Column, comparison: Comparison) -> None:
+    def add(column: Column, comparison: Declaration) -> None:
         if fresh.setdefault(column.name, comparison) != comparison:
             raise OptionError(
                 f"column {column.name!r} is declared as both {fresh[column.name]} and "

@@ -14,7 +14,7 @@ from rslogic.logic.problem import NO_BOUNDS, Bounds, Problem
 from rslogic.logic.where.tree import Formula
 from rslogic.reducts.approximate.clauses import MOST_WORDS, clauses_of_pairs, clauses_of_rows
 from rslogic.reducts.approximate.evidence import Evidence, of_clauses, of_columns
-from rslogic.reducts.approximate.walker import Search, Walker
+from rslogic.reducts.approximate.walker import Walk, Walker
 
 
 class ApproximateReducts:
@@ -63,12 +63,10 @@ class ApproximateReducts:
         for batch in map(self.walker.evidence.restored, found):
             yield batch if self.filter.where is None else batch[self.filter.allows(batch)]
 
-    def search(self, bounds: Bounds) -> Search:
+    def search(self, bounds: Bounds) -> Walk:
         # Under a constraint, smaller sets may suffice and only be unwanted.
         bounds = replace(bounds, none_smaller=False) if self.filter.where else bounds
-        return Search(
-            self.walker, self.allowed, bounds.no_larger(self.run.max_size), len(self.first)
-        )
+        return Walk(self.walker, self.allowed, bounds.no_larger(self.run.max_size), len(self.first))
 
     def holds(self, family: Words) -> Bools:
         """Which of these sets are reducts. There must be no constraint."""

@@ -15,7 +15,7 @@ from rslogic.logic import sets
 from rslogic.logic.problem import Bounds
 from rslogic.reducts.approximate.evidence import of_columns
 from rslogic.reducts.approximate.walk import Goal
-from rslogic.reducts.approximate.walker import Search, Walker
+from rslogic.reducts.approximate.walker import Walk, Walker
 from rslogic.runtime.run import Run
 from rslogic.runtime.tasks import spread
 
@@ -53,7 +53,7 @@ def fewest_errors(columns: Sequence[Codes], labels: Codes, max_size: int, run: R
     return found
 
 
-class _Improvement(Search):
+class _Improvement(Walk):
     """Of equally good sets the guess wins, and then the one that comes first in the walk."""
 
     def __init__(self, walker: Walker, guess: list[int], errors: int, floor: int) -> None:

@@ -11,7 +11,7 @@ from rslogic.logic import sets
 from rslogic.logic.problem import Bounds
 from rslogic.reducts.approximate.family import ApproximateReducts
 from rslogic.reducts.approximate.trail import WORK
-from rslogic.reducts.approximate.walker import Search
+from rslogic.reducts.approximate.walker import Walk
 
 
 class Rationed:
@@ -46,7 +46,7 @@ class Rationed:
             for batch in self._batches(search, work):
                 yield batch if batch is None else self.evidence.restored(batch)
 
-    def _batches(self, search: Search, work: float) -> Iterator[Words | None]:
+    def _batches(self, search: Walk, work: float) -> Iterator[Words | None]:
         state = search.walker.trail(self.size).state
         tasks, until = search.start(), state[WORK] + work
         while tasks and state[WORK] < until:

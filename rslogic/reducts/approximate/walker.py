@@ -71,7 +71,7 @@ class Walker:
 
 
 @dataclass
-class Search:
+class Walk:
     """For the minimal sets that lose no more than `allowed`, which the empty set must not."""
 
     walker: Walker
@@ -80,7 +80,7 @@ class Search:
     forced: int = 0
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Search, (self.walker, self.allowed, self.bounds, self.forced)
+        return Walk, (self.walker, self.allowed, self.bounds, self.forced)
 
     def __post_init__(self) -> None:
         # Without the test of minimality, notes are wanted only from sets that were just visited.
@@ -116,7 +116,7 @@ class Search:
 class Slice:
     """A task: visit some sets and their branches for a while, and hand back those that wait."""
 
-    search: Search
+    search: Walk
     pending: Words
     work: int
 
