@@ -93,6 +93,10 @@ def test_each_row_is_decided_by_the_first_rule_that_matches(missing, tmp_path):
     assert set(made.match) == {"one"} and made.accuracy > 0.7
 
 
+def test_noise_mostly_gives_no_rule_but_the_last():
+    assert sum(len(short(noisy(100, seed, noise=1))) == 1 for seed in range(10)) > 5
+
+
 def test_numbers_that_were_cut_are_not_said_to_be_compared_by_value():
     for method in ("short", "mlem2", "sampled"):
         assert "value by value" not in repr(rs.find_rules(mixed(60), method=method))

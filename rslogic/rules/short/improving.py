@@ -65,8 +65,7 @@ class Search:
         cls, count: int, rows: Rows, ranges: Ints, terms: Terms, random: np.random.Generator
     ) -> list["Search"]:
         """They start from the two largest classes in turn, since a list seldom swaps its last."""
-        sizes = np.bincount(rows.labels, np.bitwise_count(rows.used) * rows.worth)
-        defaults = np.argsort(-sizes, kind="stable")[: min(2, np.count_nonzero(sizes))]
+        defaults = np.argsort(-rows.sizes, kind="stable")[: min(2, np.count_nonzero(rows.sizes))]
         names = most_telling(rows)
         rows, seeds = rows._replace(lines=rows.lines[names]), random.integers(1 << 63, size=count)
         return [

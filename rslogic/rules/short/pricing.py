@@ -55,5 +55,8 @@ def held_out_prices(
         if sizes[-1] > _LONG and scores.argmin() < len(scores) - _PATIENCE:
             break
     # One score is mostly noise, so each leans on its neighbours.
-    smooth = np.convolve(np.pad(scores, 1, "edge"), [1, 2, 1], "valid")
+    smooth = np.convolve(np.pad(scores, 1, "edge"), [1, 2, 1], "valid") / 4
+    guessing = (rows.sizes.sum() - rows.sizes.max()) / ROW
+    if smooth.min() >= guessing:  # no list beats naming the largest class: let no condition pay
+        return [ROW * len(places)], guessing / len(places)
     return prices[: int(smooth.argmin()) + 1], min(errors) / len(places)

@@ -49,6 +49,11 @@ class Rows(NamedTuple):
         """The bits of the rows that count."""
         return np.flatnonzero(sets.to_flags(self.used[None], 64 * len(self.used)))
 
+    @property
+    def sizes(self) -> Floats:
+        """The worth of each class."""
+        return np.bincount(self.labels, np.bitwise_count(self.used) * self.worth).astype(float)
+
     def only(self, places: Ints) -> "Rows":
         flags = np.zeros(64 * len(self.used), np.bool_)
         flags[places] = True
