@@ -24,7 +24,7 @@ class ReductSelector(SelectorMixin, TableEstimator):  # type: ignore[misc]
 
     Args:
         method: A heuristic of `rslogic.greedy_reduct`, or "shortest" for a proven optimum.
-            "subsets" keeps what `rslogic.best_subsets` suggests, which suits a noisy table.
+            "subsets" keeps what `rslogic.best_subsets` suggests, but one column at least.
             "auto" is "relation" for generalized reducts, and "johnson" for the other kinds.
         max_size: With `random_state`, for "subsets", where a gap is a value unless it is dropped.
         costs: With `where`, for "shortest", as in `rslogic.shortest_reducts`.
@@ -97,7 +97,8 @@ class ReductSelector(SelectorMixin, TableEstimator):  # type: ignore[misc]
             raise KeyboardInterrupt
         if not found.complete:
             raise OutOfTimeError("the best subsets were not proven in time; lower max_size")
-        return found.suggested.attributes
+        # The next step of a pipeline needs a column, even where none is worth having.
+        return found[found.suggested.size or min(1, len(found) - 1)].attributes
 
     def _reduct(self, table: DecisionTable) -> tuple[str, ...]:
         options = {"kind": self.kind, "missing": self.missing, **self._effort()}

@@ -5,6 +5,7 @@ import numpy as np
 from rslogic.arrays import Ints
 from rslogic.errors import OptionError, whole_number
 from rslogic.output.phrases import counted
+from rslogic.relations.relation import check_table
 from rslogic.table import Column, DecisionTable
 
 
@@ -23,7 +24,8 @@ def stratified_folds(table: DecisionTable, folds: int, seed: int) -> Ints:
 
 
 def decision_of(table: DecisionTable) -> Column:
-    if not isinstance(table, DecisionTable) or table.target is None:
-        raise OptionError("learning needs a table that has a decision")
+    check_table(table)
+    if table.target is None:
+        raise OptionError("this question needs a table that has a decision; name one")
     table.check_decision()
     return table.target

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import takewhile
-from math import comb, sqrt
+from math import asin, comb, sqrt
 from typing import Any, NamedTuple, Unpack
 
 import numpy as np
@@ -28,6 +28,7 @@ USUAL_SIZE = 6
 USUAL_WORK = 1e8  # sets of the largest size x rows
 MOST_WORK = 1e9  # the same, while the largest size is the one suggested
 MOST_VALUES = 12
+LUCKY_GAIN = 3.5  # standard errors, which about one table of pure noise in twenty reaches
 
 
 class Subset(NamedTuple):
@@ -66,6 +67,13 @@ class Subsets(Records[Subset]):
         best = max(self, key=lambda each: each.held_out)
         return next(each for each in self if each.held_out >= best.held_out - best.standard_error)
 
+    @property
+    def may_be_luck(self) -> bool:
+        """Whether the suggested set gains no more over the largest class than noise often does."""
+        # On the arcsine scale, every share has one standard error.
+        ours, guessed = (2 * asin(sqrt(each.held_out)) for each in (self.suggested, self[0]))
+        return 0 < (ours - guessed) * sqrt(len(self.preparation.table)) <= LUCKY_GAIN
+
     def to_grid(self) -> Grid:
         suggested, rows = self.suggested, len(self.preparation.table)
         gain = f"{suggested.held_out:.1%} of held-out rows right, against {self[0].held_out:.1%}"
@@ -77,11 +85,14 @@ class Subsets(Records[Subset]):
             f"{self.seed}, each making its own choice",
             *self.preparation.notes,
         ]
+        if self.may_be_luck:
+            summary.insert(1, "a gain this small may be luck; ranking the attributes tests that")
         if suggested is self[-1] and suggested.size < len(self.preparation.table.attributes):
             summary.append("larger sets may predict better still: raise max_size (--max-size)")
         if self.merged:
             summary.append(f"many values, merged by their commonest class: {some(self.merged)}")
         facts = {"folds": self.folds, "seed": self.seed, "suggested": suggested.size}
+        facts["may_be_luck"] = self.may_be_luck
         more: dict[str, Any] = self.preparation.facts | facts | {"merged": self.merged}
         return self.make_grid("subsets", Subset._fields, self.records, summary=summary, **more)
 
@@ -144,6 +155,9 @@ def _up_to(size: int, prepared: Preparation, folds: int, seed: int, run: Run) ->
         for each in best:
             guesses = looked_up([columns[a] for a in each.attributes], labels, training)
             right[len(each.attributes)] += np.count_nonzero(guesses == labels[~training])
+    # Among classes of like size, what a fold has most of the other folds have least of. Counted
+    # by folds, guessing would so look worse than it is, and any attribute good beside it.
+    right[0] = np.bincount(labels[fold < len(tested)]).max()
     records = list(_subsets(found, right.tolist(), sum(tested), table.attributes))
     subject = prepared.subject("best subset")
     return Subsets(records, subject, run.status, len(tested), seed, choice.merged, prepared)

@@ -111,3 +111,27 @@ def test_the_plots():
     assert curves.lines[-1].get_xydata().tolist() == [[2, 100 * subsets[2].held_out]]
     bars = rs.plot_ranking(rs.rank_attributes(table), most=2, ax=bare_axes())
     assert {each.get_text() for each in bars.get_yticklabels()} == {"x3", "x17"}
+
+
+def noise(seed, rows=54):
+    return table_of(np.random.default_rng(seed).integers(3, size=(rows, 6)), np.arange(rows) % 2)
+
+
+def test_a_set_that_luck_suggests_is_marked():
+    found = [rs.best_subsets(noise(seed), 3) for seed in range(20)]
+    assert {each[0].held_out for each in found} == {0.5}
+    lucky = [each for each in found if each.suggested.size]
+    assert lucky and sum(not each.may_be_luck for each in lucky) <= 2
+    assert all(each.may_be_luck == ("may be luck" in "".join(each.lines())) for each in found)
+    assert not rs.best_subsets(parity(0, width=20), 2).may_be_luck
+
+
+def test_the_selector_leaves_a_pipeline_one_column():
+    selector = ReductSelector("subsets").fit(np.zeros((20, 3)), np.arange(20) % 2)
+    assert selector.subsets_.suggested.size == 0 and len(selector.reduct_) == 1
+
+
+@pytest.mark.parametrize("call", [rs.best_subsets, rs.rank_attributes, rs.evaluate])
+def test_a_frame_is_told_how_to_become_a_table(call):
+    with pytest.raises(rs.OptionError, match="from_frame"):
+        call(noise(0).to_frame())
