@@ -28,10 +28,10 @@ ClassWeights = Annotated[str | None, Parameter(help=_WEIGHTS)]
 
 
 def class_weights(text: str | None) -> Any:
-    if text in (None, "balanced"):
+    if not isinstance(text, str) or text == "balanced":  # a study file may give a table
         return text
     try:
-        pairs = (each.rpartition("=") for each in split_names([str(text)]))
+        pairs = (each.rpartition("=") for each in split_names([text]))
         return {name: float(weight) for name, _, weight in pairs}
     except ValueError:
         raise OptionError(

@@ -39,6 +39,8 @@ def apply_study(
 ) -> None:
     """Fill in what the command line left unsaid. `all_keys` is slow: it imports every command."""
     options = by_key(arguments)
+    if "files" in options:
+        options["file"] = options["files"]
     if not (named := options.pop("options").tokens):
         return
     path = named[-1].value

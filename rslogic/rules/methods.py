@@ -74,10 +74,11 @@ def own_options(method: str, given: Mapping[str, Any]) -> dict[str, Any]:
     for name, value in given.items():
         if value is None or (type(value) is type(OWN_OPTIONS[name]) and value == OWN_OPTIONS[name]):
             continue
-        if name not in own:
+        if name in own:
+            own[name] = value
+        elif name != "seed":  # a study gives one seed to all, and a method need not draw
             takers = listed([repr(each) for each in METHODS if name in METHODS[each].options])
             raise OptionError(
                 f"{name} has no meaning for the method {method!r}; it is for {takers}"
             )
-        own[name] = value
     return own

@@ -91,6 +91,13 @@ def test_a_wrong_option_is_refused(command, shop, line, cause):
     assert (code, out) == (2, "") and cause in err
 
 
+@pytest.mark.parametrize("name", ["compare", "rules", "evaluate"])
+def test_the_file_the_seed_and_weights_serve_every_command(command, shop, name):
+    text = 'file = "shop.csv"\nseed = 3\nfolds = 2\nclass_weight = { 1 = 2, 2 = 1 }'
+    code, _, err = command(name, *study(shop, text))
+    assert code == 0, err
+
+
 def test_one_study_serves_several_commands_and_the_line_wins(command, shop):
     options = study(
         shop,
