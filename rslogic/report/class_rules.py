@@ -104,5 +104,6 @@ def deciding(rules: RuleSet) -> Iterator[tuple[Line, int, int]]:
     """Each rule of a list, with the rows that no earlier rule takes: those right, and all."""
     assert rules.decided is not None
     for line, rows in zip(_lines(rules), rules.decided.round().astype(int).tolist(), strict=True):
+        # Under an order, "at least this class" gives the least one.
         own = zip(rules.classes, rows, strict=True)
-        yield line, sum(count for value, count in own if value in line.rule.decisions), sum(rows)
+        yield line, next(count for value, count in own if value in line.rule.decisions), sum(rows)

@@ -144,7 +144,8 @@ def value_maker(table: DecisionTable, column: Column) -> Callable[[int, int], An
     """What the column's known codes from one to another stand for."""
     values, comparison = column.values, table.comparisons.get(column.name)
     if isinstance(comparison, Within):
-        return lambda code, _: _round(values[code], comparison.distance)
+        whole = wholeness(column)
+        return lambda code, _: _round(values[code], comparison.distance, whole)
     if isinstance(comparison, Alike):
         alike = comparison.matrix(column.name, values)
         others = alike & ~np.eye(len(values), dtype=np.bool_)
@@ -162,12 +163,12 @@ def stretch(values: Sequence[Any], order: Sequence[Any], cut: bool, first: int, 
     return Between(low, high, order)
 
 
-def _round(value: Any, distance: Fraction) -> Between:
+def _round(value: Any, distance: Fraction, whole: str | None) -> Between:
     """The closed interval round a number."""
     centre = as_printed(value)
     if isinstance(centre, float):  # an infinity
         return Between(value, value)
-    return Between(_plain_number(centre - distance), _plain_number(centre + distance))
+    return Between(_plain_number(centre - distance), _plain_number(centre + distance), whole=whole)
 
 
 def _plain_number(number: Fraction) -> Any:

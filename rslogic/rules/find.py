@@ -2,12 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from decimal import Decimal
-from numbers import Real
 from typing import Any, Unpack
 
 from numpy.typing import ArrayLike
 
+from rslogic.criteria.losses import exact_share
 from rslogic.errors import OptionError, check_choice
 from rslogic.logic.engines.registry import check_engine
 from rslogic.logic.where.parsing import as_text, read_constraint
@@ -105,7 +104,7 @@ def pose(
 ) -> Induction:
     """The question that these choices ask, checked and with its defaults filled in."""
     check_engine(run)
-    confidence = _share("min_confidence", min_confidence)
+    confidence = float(exact_share("min_confidence", min_confidence))
     name = method_for(method, confidence)
     check_choice("method", name, METHODS)
     check_table(table)
@@ -124,7 +123,7 @@ def pose(
         relation,
         name,
         run,
-        _share("min_support", min_support),
+        float(exact_share("min_support", min_support)),
         confidence or METHODS[name].confidence,
         cutting=METHODS[name].cuts_numbers,
         target=label,
@@ -137,10 +136,3 @@ def pose(
             if is_equivalence(relation, None, run):
                 return replace(induction, method="minimal")
     return induction
-
-
-def _share(name: str, value: object) -> float:
-    is_number = isinstance(value, Real | Decimal) and not isinstance(value, bool)
-    if not is_number or value != value or not 0 <= value <= 1:  # type: ignore[operator]
-        raise OptionError(f"{name} must be a share, from 0 to 1, not {value!r}")
-    return float(value)  # type: ignore[arg-type]

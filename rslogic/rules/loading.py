@@ -2,6 +2,7 @@
 
 from array import array
 from dataclasses import replace
+from math import inf
 from typing import Any, get_args
 
 import numpy as np
@@ -254,7 +255,8 @@ def _value(words: Vocabulary, head: dict[str, Any], name: str, data: Any) -> Any
     match data:
         case {"between": [low, high]} if (low, high) != (None, None):
             ends = _cell(head, name, low), _cell(head, name, high)
-            return Between(*ends, order=words.orders.get(name, ()))
+            whole = head["whole"].get(name) if all(map(_is_finite, ends)) else None
+            return Between(*ends, words.orders.get(name, ()), whole)
         case {"like": value}:
             lists = head["alike"].get(name)
             for each in lists if type(lists) is list else ():
@@ -262,6 +264,10 @@ def _value(words: Vocabulary, head: dict[str, Any], name: str, data: Any) -> Any
                     alike = tuple(_cell(head, name, member) for member in each)
                     return Like(alike[0], alike)
     return _cell(head, name, data)
+
+
+def _is_finite(end: Any) -> bool:
+    return is_number(end) and abs(end) < inf
 
 
 def _check_kinds(words: Vocabulary, conditions: tuple[tuple[int, Any], ...]) -> None:

@@ -12,7 +12,7 @@ from rslogic.rules.packed import Packed, compacted, measures, spelled
 from rslogic.rules.statistics import Chance, statistics
 from rslogic.rules.values import Like, condition_to_json
 from rslogic.rules.vocabulary import Vocabulary
-from rslogic.table import Interval, value_to_json
+from rslogic.table import value_to_json
 
 FORMAT, VERSION = "rslogic rules", 2
 
@@ -28,7 +28,7 @@ def document(
         if isinstance(value, Like):
             alike.setdefault(name, []).append(list(map(value_to_json, value.values)))
     values.append((words.decision, words.classes[0]))
-    whole = {name: each.whole for name, each in values if isinstance(each, Interval) and each.whole}
+    whole = {name: each.whole for name, each in values if getattr(each, "whole", None)}
     head = {
         "format": FORMAT,
         "version": VERSION,

@@ -66,6 +66,8 @@ def strongest_rules(
             turn = Run.searching(**{**common, **run.share(1 / (len(targets) - at))})
             parts += _width_by_width(replace(asked, target=each, run=turn), scout, count, search)
         best = _joined(scout, parts)
+    if each_class:  # a list's rules, once out of their order, each stand alone
+        best = replace(best, decided=None)
     only = asked.only | {"per_class" if per_class else "strongest": count}
     return replace(best, only=only, chance=chance_of(asked))
 

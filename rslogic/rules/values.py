@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from math import ceil, inf
+from math import ceil, floor, inf
 from typing import Any
 
 from rslogic.output.escaping import quoted, visible
@@ -21,6 +21,8 @@ class Between:
     high: Any = None
     order: Sequence[Any] = field(default=(), compare=False, repr=False)
     """The values from low to high, if they have no order of their own."""
+    whole: str | None = field(default=None, compare=False, repr=False)
+    """As for an `Interval`: a rule says `= 0` for the whole numbers from -0.3 to 0.3."""
 
     def __contains__(self, x: object) -> bool:
         chain: list[Any] = [each for each in (self.low, x, self.high) if each is not None]
@@ -73,6 +75,8 @@ def condition_text(name: str, value: Any) -> str:
         return f"{name} like {value_text(value.value)}"
     if isinstance(value, Interval):
         return _interval_text(name, value)
+    if isinstance(value, Between) and value.whole:
+        return _bounds_text(name, ceil(value.low), floor(value.high), "<=")
     if isinstance(value, Between):
         return _bounds_text(name, value.low, value.high, "<=")
     return f"{name} = {value_text(value)}"

@@ -165,3 +165,16 @@ def test_what_has_no_meaning_is_refused(monkeypatch):
     monkeypatch.setattr(seeds, "MOST_GRADES", 2)
     with pytest.raises(rs.TooLargeError, match="cut it into fewer"):
         rs.find_rules(rs.declare(table, increasing="all"))
+
+
+def test_a_tolerance_on_whole_numbers_prints_whole_ends(tmp_path):
+    table = rs.DecisionTable.from_rows(
+        [(0, 40, 0.5, "n"), (1, 60, 2.0, "y")], ["ca", "age", "x", "d"]
+    )
+    rules = rs.find_rules(rs.declare(table, within={"ca": 0.3, "age": 4.8, "x": 0.3}), target="n")
+    rules.save(tmp_path / "rules.json")
+    for each in rules, rs.load_rules(tmp_path / "rules.json"):
+        assert list(each.texts()) == [
+            f"{premise} => d = n" for premise in ("ca = 0", "36 <= age <= 44", "0.2 <= x <= 0.8")
+        ]
+        assert 0.3 in each[0].conditions["ca"]

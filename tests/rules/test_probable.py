@@ -6,6 +6,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
+import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
@@ -196,3 +197,8 @@ def test_too_many_rules_are_refused(monkeypatch):
     monkeypatch.setattr("rslogic.output.outcome.MAX_ANSWER_BYTES", 1000)
     with pytest.raises(rs.TooLargeError, match="probable rules, too many"):
         rs.find_rules(noisy(), min_confidence=0.7)
+
+
+def test_a_narrow_float_is_taken_as_it_prints():
+    table = rs.DecisionTable.from_rows([(at, at) for at in range(5)], "ad")
+    assert len(rs.find_rules(table, method="probable", min_support=np.float32(0.2))) == 5

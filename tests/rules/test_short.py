@@ -177,3 +177,9 @@ def test_a_table_with_little_to_learn_from(text):
 def test_what_has_no_meaning_is_refused_by_name(options):
     with pytest.raises(rs.OptionError, match=next(iter(options))):
         short(noisy(20), **options)
+
+
+def test_the_strongest_of_each_class_are_no_longer_a_list():
+    table = build(parse("00>0 01>0 10>1 11>1"))
+    assert "first match" in repr(rs.strongest_rules(table, 2, method="short"))
+    assert "first match" not in repr(rs.strongest_rules(table, 2, per_class=True, method="short"))
