@@ -193,7 +193,7 @@ def _weight_if_entered(strata: _Strata, level: int, stratum: int, weight: float)
     # Nodes near the root cost the most to enter, and those further down differ the most.
     quota = strata.quota * min(level + 1, 12) / 8
     chance = quota * weight / strata.nodes[level, stratum]
-    if not chance < 1:
+    if level == 0 or not chance < 1:  # the root is alone on its level
         return weight
     strata.phases[level, stratum] += chance
     if strata.phases[level, stratum] < 1:

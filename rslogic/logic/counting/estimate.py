@@ -27,7 +27,7 @@ from rslogic.runtime.tasks import each
 CONFIDENCE = 0.95
 GROUPS = 24
 ROUNDS, MOST_WORK = 7, 1 << 35  # where no time-out ends the work; some seconds
-_FEWEST_GROUPS = 8  # that give an interval
+_FEWEST_GROUPS = 5  # that give an interval
 
 
 class Figure(NamedTuple):
