@@ -66,16 +66,16 @@ def estimate(problem: Callable[[], Problem], seed: int, precision: float, run: R
             tally = count(formula, run)
             return _exact(tally) if run.status == "complete" else Figures(None, {}, {})
         work = GROUPS * sampler.calibrate(np.random.default_rng(seed), run)
-        groups = _Groups(sampler, seed)
+        groups, near = _Groups(sampler, seed), 0
         for round in naturals():
             list(each(partial(groups.descend, round), range(GROUPS), run))
             run.check()
             if total := groups.figures().total:
                 low, high = total.interval
                 enough = round + 1 >= ROUNDS or work << (round + 2) > MOST_WORK
-                if high - low <= 2 * precision * total.number or (
-                    enough and run.clock.left == math.inf
-                ):
+                # Twice, or the run would end whenever the groups happened to agree.
+                near = near + 1 if high - low <= 2 * precision * total.number else 0
+                if near == 2 or (enough and run.clock.left == math.inf):
                     break
     figures = groups.figures() if groups else Figures(None, {}, {})
     if figures.total and run.status == "timeout":
