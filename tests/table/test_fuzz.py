@@ -8,7 +8,7 @@ import pytest
 
 from rslogic.errors import RslogicError
 from rslogic.table import read_table
-from rslogic.table.readers import bulk
+from rslogic.table.readers import bulk, coded
 from tests.public import DATA, needs_public_tables
 from tests.table.files import read, refusal
 from tests.table.test_formats import ARFF, KEEL, LERS, RSES
@@ -54,6 +54,7 @@ def check_damaged(name, seed, monkeypatch):
         patch.setattr(bulk, "is_worthwhile", lambda data: True)
         patch.setattr(bulk, "BLOCK", rng.choice([1, 30, 1000]))
         patch.setattr(bulk, "BLOCK_PER_COLUMN", 1)
+        patch.setattr(coded, "SLOTS", rng.choice([[2], [4, 256]]))  # the first leaves it to Arrow
         assert outcome(text, **options) == expected, (text, options)
 
 
@@ -81,13 +82,31 @@ def test_many_measurements_in_bulk(monkeypatch):
     assert read(text + "0.5,007,y\n").conditions[1].cell(-1) == "007"
 
 
-def test_many_words_in_bulk(monkeypatch):
+@pytest.mark.parametrize("slots", [[64, 1 << 14], [64]])
+def test_many_words_in_bulk(slots, monkeypatch):
     rng = random.Random(0)
-    words = ["".join(rng.choices("abé", k=rng.randint(1, 12))) for _ in range(400)]
+    words = ["".join(rng.choices("aaaaaaaab-é", k=rng.randint(1, 26))) + "a" for _ in range(400)]
+    monkeypatch.setattr(coded, "SLOTS", slots)
+    monkeypatch.setattr(bulk, "is_worthwhile", lambda data: True)
     rows = [tuple(rng.choices(words, k=3)) for _ in range(9000)]
     monkeypatch.setattr(bulk, "BLOCK", 30_000)
     text = "x,y,d\r\n" + "".join(",".join(row) + "\r\n" for row in rows)
     assert read(text).rows() == rows
+
+
+def test_coded_text_splits_as_strings_do():
+    rng = random.Random(1)
+    for _ in range(2000):
+        text = "".join(rng.choices(["a", "-", "\v", "é", "abcdefg", ",", ",", "\n", "\r"], k=9))
+        rows = [line.split(",") for line in text.replace("\r", "\n").split("\n") if line]
+        width = len(rows[0]) if rows else 1
+        columns = coded.split(memoryview(text.encode()), ",", width)
+        if any(len(row) != width for row in rows):
+            assert columns is None
+        else:
+            cells = [[each.texts[at] for at in each.index] for each in columns]
+            assert list(map(list, zip(*cells, strict=True))) == rows
+            assert [each.texts for each in columns] == [list(dict.fromkeys(c)) for c in cells]
 
 
 @needs_public_tables

@@ -1,4 +1,4 @@
-"""Splitting a regular body of delimited text with Arrow.
+"""Splitting a regular body of delimited text: by our kernel if it is coded, else by Arrow.
 
 This is only a short cut. On anything irregular it gives up, and the format's own strict reader
 either copes or names the line. Calls that make pyarrow import pandas (`array`, `to_numpy`) are
@@ -6,7 +6,8 @@ avoided, since that import outlasts most reads.
 """
 
 import os
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 from typing import Any, TypeVar
@@ -17,8 +18,8 @@ from rslogic.files.limits import check_shape
 from rslogic.table.readers import measurements
 from rslogic.table.readers.raw import RawColumn, index_type
 
-LARGE = 500_000  # bytes; below this, importing pyarrow costs more than it saves on one file
-SMALL = 5_000  # below this, so does calling it
+LARGE = 500_000  # bytes; below this, loading either costs more than it saves on one file
+SMALL = 2_000  # below this, so does calling it
 BLOCK = 1 << 22  # bytes that one thread splits at a time
 BLOCK_PER_COLUMN = 4096  # more for a wide table, where each column of a block has its overhead
 THREADS = min(os.cpu_count() or 1, 8)
@@ -26,6 +27,7 @@ THREADS = min(os.cpu_count() or 1, 8)
 T = TypeVar("T")
 R = TypeVar("R")
 
+_LINE_END = re.compile(rb"[\r\n]")
 _files_read = count()
 
 
@@ -37,6 +39,10 @@ class Dialect:
     marks: frozenset[str] = frozenset()
     decimal: str | None = "."
     measured: frozenset[int] = frozenset()  # columns that seem to be mostly distinct numbers
+
+    @property
+    def block(self) -> int:
+        return max(BLOCK, BLOCK_PER_COLUMN * self.width)
 
 
 def is_worthwhile(data: bytes) -> bool:
@@ -55,7 +61,51 @@ def in_threads(work: Callable[[T], R], items: Sequence[T], worthwhile: bool) -> 
 
 def split(data: bytes, start: int, dialect: Dialect) -> list[RawColumn] | None:
     """The raw columns of data[start:], or None unless every row has the dialect's width."""
-    body, quoted = memoryview(data)[start:], dialect.quoted and data.find(b'"', start) >= 0
+    quoted = dialect.quoted and data.find(b'"', start) >= 0
+    columns = None if quoted or dialect.measured else _split_coded(data, start, dialect)
+    return columns or _split_with_arrow(memoryview(data)[start:], dialect, quoted)
+
+
+def _split_coded(data: bytes, start: int, dialect: Dialect) -> list[RawColumn] | None:
+    from rslogic.table.readers import coded  # reading alone need not wait for numba
+
+    def split_block(block: memoryview) -> list[RawColumn] | None:
+        columns = coded.split(block, dialect.delimiter, dialect.width)
+        if columns is None or len(blocks) == 1:
+            return columns
+        return [
+            RawColumn(each.texts, each.index.astype(index_type(each.texts))) for each in columns
+        ]
+
+    blocks = list(_blocks(data, start, dialect.block))
+    parts = list(filter(None, in_threads(split_block, blocks, len(blocks) > 1)))
+    rows = sum(len(part[0].index) for part in parts)
+    if len(parts) < len(blocks) or not rows:
+        return None
+    check_shape(rows, dialect.width)
+    return in_threads(_join, list(zip(*parts, strict=True)), True) if parts[1:] else parts[0]
+
+
+def _blocks(data: bytes, start: int, size: int) -> Iterator[memoryview]:
+    while start < len(data):
+        found = _LINE_END.search(data, start + size)
+        stop = found.end() if found else len(data)
+        yield memoryview(data)[start:stop]
+        start = stop
+
+
+def _join(pieces: Sequence[RawColumn]) -> RawColumn:
+    seen: dict[str, int] = {}
+    slots = [[seen.setdefault(text, len(seen)) for text in piece.texts] for piece in pieces]
+    texts = list(seen)
+    renumbered = (
+        np.array(new, index_type(texts)).take(piece.index)
+        for new, piece in zip(slots, pieces, strict=True)
+    )
+    return RawColumn(texts, np.concatenate(list(renumbered)))
+
+
+def _split_with_arrow(body: memoryview, dialect: Dialect, quoted: bool) -> list[RawColumn] | None:
     if quoted and not _quotes_hold_cells(body, dialect.delimiter):
         return None
     chunked = _read(body, dialect, quoted)
@@ -82,10 +132,7 @@ def _read(body: memoryview, dialect: Dialect, quoted: bool) -> list[Any] | None:
     import pyarrow as pa
     from pyarrow import csv
 
-    coded, size = (
-        pa.dictionary(pa.int32(), pa.string()),
-        max(BLOCK, BLOCK_PER_COLUMN * dialect.width),
-    )
+    coded, size = pa.dictionary(pa.int32(), pa.string()), dialect.block
     types = {
         str(at): pa.string() if at in dialect.measured else coded for at in range(dialect.width)
     }
