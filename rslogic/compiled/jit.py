@@ -25,6 +25,7 @@ if numba.config.DISABLE_JIT:
     raise OptionError("rslogic's kernels run only when compiled; unset NUMBA_DISABLE_JIT")
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Parts = TypeVar("Parts")
 Scalar = TypeVar("Scalar", bound=np.generic)
 
 _compiled_modules = {"rslogic.compiled.words", "rslogic.compiled.lanes"}
@@ -82,6 +83,13 @@ def inline(function: Function) -> Function:
 def plain(array: NDArray[Scalar]) -> NDArray[Scalar]:
     """The array contiguous and writable: any other form would compile its kernel once more."""
     return array if array.flags.carray else array.copy()
+
+
+def plain_parts(parts: Parts) -> Parts:
+    """A named tuple with all its arrays `plain`: a cluster may hand them over read-only."""
+    if isinstance(parts, tuple):
+        return cast(Parts, type(parts)(*map(plain_parts, parts)))
+    return cast(Parts, plain(parts) if isinstance(parts, np.ndarray) else parts)
 
 
 @cache

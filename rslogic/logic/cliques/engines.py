@@ -7,7 +7,7 @@ from itertools import chain, islice
 import numpy as np
 
 from rslogic.arrays import Int32s
-from rslogic.compiled import plain
+from rslogic.compiled import plain_parts
 from rslogic.compiled.lanes import LANES
 from rslogic.errors import TooLargeError
 from rslogic.logic.cliques.graph import CHUNK, Graph
@@ -43,9 +43,7 @@ class _Slice:
     node: Int32s | None = None
 
     def __call__(self) -> tuple[Lists, list[Task[Lists]]]:
-        # Arrays that come from a cluster are read-only, which would compile the kernel again.
-        graph = Graph._make(plain(x) if isinstance(x, np.ndarray) else x for x in self.graph)
-        widest, roots = self.widest, self.roots
+        graph, widest, roots = plain_parts(self.graph), self.widest, self.roots
         lines = len(graph.marks)
         stack = np.empty((min(lines, MOST_LEVELS) + 2, HEADER + lines + widest), np.int32)
         if self.node is not None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rslogic.arrays import Codes, Ints, Words
-from rslogic.compiled import NONE, inline, kernel, plain
+from rslogic.compiled import NONE, inline, kernel, plain, plain_parts
 from rslogic.compiled import lanes as v
 from rslogic.compiled.lanes import LANES
 from rslogic.logic.absorption import strike
@@ -72,8 +72,8 @@ class Formulas:
         _write_formulas(
             Planes(left, plain(self.no_right)),
             first,
-            _plain(self.excluded),
-            _plain(self.supporting or self.excluded),
+            plain_parts(self.excluded),
+            plain_parts(self.supporting or self.excluded),
             self.supporting is not None,
             words if words > 1 else None,
             PATIENCE,
@@ -92,13 +92,6 @@ def _side(relation: Relation, demand: Demand) -> _Side:
     tile, rows = new_tile(planes, len(relation)), np.argsort(demand.labels).astype(np.int32)
     _fill(tile, planes, rows, demand.labels)
     return _Side(tile, demand._replace(labels=demand.labels[:0]))
-
-
-def _plain(side: _Side) -> _Side:
-    """Arrays that have travelled to a worker may come back read-only, or writable."""
-    labels, groups, starts, exempt, mutual = side.demand
-    demand = Demand(plain(labels), plain(groups), plain(starts), plain(exempt), mutual)
-    return _Side(plain(side.tile), demand)
 
 
 @kernel

@@ -4,12 +4,12 @@ Seeds with one goal and the same values on an implicant all give the same rule. 
 them keeps it. That takes no memory of what was found, so it holds on any thread or machine.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from rslogic.arrays import Codes, Ints, Words
-from rslogic.compiled import NONE, ONE, inline, kernel, lowest, plain
+from rslogic.compiled import NONE, ONE, inline, kernel, lowest, plain_parts
 from rslogic.compiled import lanes as v
 from rslogic.compiled.lanes import LANES
 from rslogic.logic import sets
@@ -82,10 +82,10 @@ class Harvest:
             owners,
             smallest,
             self.thresholds,
-            _plain(self.seeds),
-            _plain(self.table),
-            _plain(self.spans),
-            _plain(self.classes),
+            plain_parts(self.seeds),
+            plain_parts(self.table),
+            plain_parts(self.spans),
+            plain_parts(self.classes),
             np.empty((lines, self.seeds.sliced.lines.shape[1]), np.uint64),
             np.empty((lines, words), np.uint64),
             np.empty((1, words), np.uint64),
@@ -95,12 +95,7 @@ class Harvest:
         rules = out.take(np.arange(made))
         if self.grades is None:
             return rules
-        return rules.take(np.flatnonzero(~is_implied(_plain(self.grades), rules)))
-
-
-def _plain(arrays: Any) -> Any:
-    """Arrays that have travelled to a worker may come back read-only."""
-    return type(arrays)(*map(_plain, arrays)) if isinstance(arrays, tuple) else plain(arrays)
+        return rules.take(np.flatnonzero(~is_implied(plain_parts(self.grades), rules)))
 
 
 def _room(lists: int, items: int) -> Lists:

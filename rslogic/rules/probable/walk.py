@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rslogic.arrays import Codes, Ints, Words
-from rslogic.compiled import NONE, inline, kernel, plain
+from rslogic.compiled import NONE, inline, kernel, plain_parts
 from rslogic.compiled import lanes as v
 from rslogic.compiled.lanes import LANES
 from rslogic.logic.lists import Lists
@@ -117,10 +117,7 @@ class Branch:
         base = len(self.premise)
         stack = Stack.of(self.goal, self.largest, self.premise, self.candidates)
         out = stack.room(RULES_A_SLICE)
-        # Arrays that have travelled to a worker may come back read-only.
-        goal = Goal._make(
-            plain(each) if isinstance(each, np.ndarray) else each for each in self.goal
-        )
+        goal = plain_parts(self.goal)
         depth, made, work, has_longer = walk(
             goal, stack, base, self.smallest, self.largest, WORDS_A_SLICE, out
         )
