@@ -2,7 +2,6 @@
 
 import runpy
 import sys
-from collections import Counter
 from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +14,7 @@ from rslogic.cli.options import Kind, Missing, Reading, Texts, Working, names_in
 from rslogic.cli.output import Output
 from rslogic.cli.systems import read_table_or_system
 from rslogic.errors import OptionError
+from rslogic.table.roles import repeated
 
 
 def compare(
@@ -71,7 +71,7 @@ def compare(
 
 def _table_names(files: list[str]) -> list[str]:
     """A file's name without its ending, unless another has the same."""
-    if twice := [file for file, count in Counter(files).items() if count > 1]:
+    if twice := repeated(files):
         raise OptionError(f"{twice[0]} is named twice, and would count twice in the means")
     stems = [Path(file).stem for file in files]
     return [stem if stems.count(stem) == 1 else files[at] for at, stem in enumerate(stems)]

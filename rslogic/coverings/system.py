@@ -18,7 +18,7 @@ from rslogic.relations.relation import Relation
 from rslogic.runtime.run import Effort, Run
 from rslogic.table import Column
 from rslogic.table.objects import column_from_cells
-from rslogic.table.roles import repeated
+from rslogic.table.roles import one_or_many, repeated
 
 
 class CoveringSystem:
@@ -105,7 +105,7 @@ class CoveringSystem:
         position = {name: at for at, name in enumerate(self.coverings)}
         if names is None:
             return list(position.values())
-        wanted = [names] if isinstance(names, str) or not isinstance(names, Iterable) else [*names]
+        wanted = one_or_many(names)
         for name in wanted:
             if not isinstance(name, str) or name not in position:
                 raise unknown("covering", name, position)

@@ -11,9 +11,8 @@ from rslogic.cuts.methods import discretize
 from rslogic.errors import check_choice
 from rslogic.estimators.base import TableEstimator, columns_of, subset, with_columns
 from rslogic.table import Column, DecisionTable, apply_cuts
+from rslogic.table.interval import Cutting
 from rslogic.table.roles import locate
-
-_BLIND = ("width", "frequency", "auto")
 
 
 class Discretizer(OneToOneFeatureMixin, TransformerMixin, TableEstimator):  # type: ignore[misc]
@@ -53,7 +52,7 @@ class Discretizer(OneToOneFeatureMixin, TransformerMixin, TableEstimator):  # ty
     def fit(self, X: Any, y: Any = None) -> Self:
         check_choice("encoding", self.encode, ("ordinal", "interval"))
         # The methods that ignore y must take any, such as a regression's.
-        is_blind = isinstance(self.method, Mapping) or self.method in _BLIND
+        is_blind = isinstance(self.method, Mapping) or Cutting(str(self.method), 0).is_blind
         table = discretize(
             self._training_table(X, None if is_blind else y),
             self.method,

@@ -13,6 +13,7 @@ from rslogic.learning.recipe import Binning
 from rslogic.measures import MEASURES
 from rslogic.output.outcome import Subject
 from rslogic.runtime.run import Effort, Run
+from rslogic.table.roles import one_or_many
 
 FOLDS = 10
 
@@ -81,7 +82,7 @@ def compare_heuristics(
 def _measures(wanted: Iterable[str] | None) -> tuple[str, ...] | None:
     if wanted is None:
         return None
-    names = tuple(dict.fromkeys([wanted] if isinstance(wanted, str) else wanted))
+    names = tuple(dict.fromkeys(one_or_many(wanted)))
     for name in names:
         check_choice("measure", name, [*MEASURES, "all"])
     return MEASURES if "all" in names else names

@@ -9,6 +9,7 @@ from rslogic.errors import OptionError, check_choice
 from rslogic.heuristics.methods import METHODS, objection
 from rslogic.logic.answers import Names
 from rslogic.table import DecisionTable
+from rslogic.table.roles import repeated
 
 Function = Callable[[Any], Iterable[str]]
 Given = str | Function | tuple[str, Function]
@@ -35,9 +36,8 @@ def entrants_of(methods: str | Iterable[Given]) -> list[Entrant]:
     names = [each.name for each in entrants]
     if not names:
         raise OptionError(f"name at least one method of {', '.join(METHODS)}")
-    for name in names:
-        if names.count(name) > 1:
-            raise OptionError(f"two methods are named {name!r}; give each as (name, function)")
+    if twice := repeated(names):
+        raise OptionError(f"two methods are named {twice[0]!r}; give each as (name, function)")
     return entrants
 
 

@@ -18,7 +18,7 @@ from rslogic.table.column import Column, Numbers, compact, is_number, recode
 from rslogic.table.comparisons import Order
 from rslogic.table.decision_table import DecisionTable
 from rslogic.table.interval import WHOLE, Cuts, Cutting, Interval
-from rslogic.table.roles import by_name
+from rslogic.table.roles import by_name, one_or_many
 from rslogic.table.values import value_key
 
 
@@ -151,9 +151,7 @@ def check_cuts(cuts: object) -> Cuts:
         raise InputError('cuts map each column name to a list of numbers, as {"age": [18, 65]}')
     checked = {}
     for name, given in cuts.items():
-        points = (
-            list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-        )
+        points = one_or_many(given)
         for point in points:
             if not (is_number(point) and abs(point) <= float_info.max and isfinite(point)):
                 raise InputError(f"the cut {point!r:.60} of {name!r} is not a finite number")

@@ -157,9 +157,7 @@ class DecisionTable:
 
     def positions(self, names: str | Iterable[str]) -> list[int]:
         """The positions in `conditions` of the named attributes, in the order given."""
-        wanted = (
-            list(names) if isinstance(names, Iterable) and not isinstance(names, str) else [names]
-        )
+        wanted = one_or_many(names)
         if self.target is not None and self.decision in wanted:
             raise OptionError(f"{self.decision!r} is the decision, not a condition attribute")
         return locate(wanted, self.attributes, by_number=False)
