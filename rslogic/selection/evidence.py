@@ -25,7 +25,7 @@ MOST_FLAGS = 1 << 24  # rows x classes x shuffles, held at one time
 TASK_WORK = 1 << 26
 
 
-class Decisions(NamedTuple):
+class Labelings(NamedTuple):
     """Some orders of the decisions, a lane each."""
 
     flags: NDArray[np.uint8]
@@ -114,7 +114,7 @@ class Sets:
         statistic = (rows - 1) * between / np.maximum((ranks**2).sum(axis=1, keepdims=True), 1)
         return np.asarray((statistic - (len(sizes) - 1) * log(rows)) / 2)
 
-    def _shuffled(self) -> Iterator[tuple[int, Decisions]]:
+    def _shuffled(self) -> Iterator[tuple[int, Labelings]]:
         rows, classes = len(self.labels), len(self.gains)
         random, step = np.random.default_rng(self.seed), max(1, MOST_FLAGS // (rows * classes))
         for start in range(0, self.lanes, step):
@@ -123,10 +123,10 @@ class Sets:
             for lane in lanes:
                 labels = random.permutation(self.labels) if lane else self.labels
                 flags[np.arange(rows), labels, lane - start] = 1
-            yield start, Decisions(flags.reshape(rows, -1), self.gains, self.costs)
+            yield start, Labelings(flags.reshape(rows, -1), self.gains, self.costs)
 
     def _weigh(
-        self, decisions: Decisions, start: int, size: int, best: Floats, span: range
+        self, decisions: Labelings, start: int, size: int, best: Floats, span: range
     ) -> tuple[int, Gains]:
         (attributes, rows), width = self.columns.shape, decisions.flags.shape[1]
         lanes = width // len(self.gains)
@@ -163,7 +163,7 @@ def _set_at(place: int, size: int, attributes: int) -> list[int]:
 @kernel
 def _weigh_sets(
     columns: Int32s,
-    decisions: Decisions,
+    decisions: Labelings,
     start: int,
     first: int,
     stop: int,
@@ -207,7 +207,7 @@ def _place_without(chosen: Ints, out: int) -> int:
 
 
 @inline
-def _evidence(columns: Int32s, chosen: Ints, decisions: Decisions, scratch: Scratch) -> None:
+def _evidence(columns: Int32s, chosen: Ints, decisions: Labelings, scratch: Scratch) -> None:
     _sort_rows(columns, chosen, scratch)
     rows, counts, evidence = scratch.rows, scratch.counts, scratch.evidence
     lanes, cost, size = len(evidence), 0.0, 0

@@ -8,7 +8,7 @@ from rslogic.relations.relation import SEMANTICS
 from rslogic.rules.find import pose
 from rslogic.rules.short import choosing, find, imagining, offering
 from rslogic.rules.short.improving import Terms
-from rslogic.rules.short.rows import ROW, Rows
+from rslogic.rules.short.rows import ROW, RowBits
 from rslogic.runtime.run import Run
 from tests.strategies import build, parse
 from tests.test_learning import mixed
@@ -33,7 +33,7 @@ def test_the_choice_is_the_best_of_every_way_to_leave_rules_out(seed):
     table = noisy(int(random.integers(30, 200)), seed, classes=3, noise=0.3)
     induction, weights = pose(table, "short", None, Run()), random.choice([0.5, 1, 2], len(table))
     ranges = induction.ranges()
-    rows = Rows.of(induction, ranges, np.arange(len(table)), weights)
+    rows = RowBits.of(induction, ranges, np.arange(len(table)), weights)
     terms = Terms(ROW * int(random.integers(1, 4)) // 2, int(random.choice([2, 3, 9])), 8, graded)
     rules = [
         (int(random.integers(3)), tuple(random.choice(8, random.integers(1, 3), replace=False)))

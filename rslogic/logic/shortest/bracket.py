@@ -14,7 +14,6 @@ from rslogic.logic.problem import Bounds
 from rslogic.logic.shortest.costs import Costs
 
 Tactic = Generator[None, None, None]
-Search = Callable[[Bounds], Iterator[Words]]
 
 
 class Bracket:
@@ -46,7 +45,9 @@ class Bracket:
         return replace(self.costs.bounds(budget), none_smaller=tight)
 
 
-def by_budgets(bracket: Bracket, search: Search, improving: bool = True) -> Tactic:
+def by_budgets(
+    bracket: Bracket, search: Callable[[Bounds], Iterator[Words]], improving: bool = True
+) -> Tactic:
     """Raise the lower bound by showing that nothing is as cheap as a budget, until it closes.
 
     If `improving`, a quarter of the turns look for anything cheaper than the best so far, so that

@@ -33,7 +33,7 @@ _OPTIONS = {
 }
 
 
-class Report(NamedTuple):
+class News(NamedTuple):
     bound: float
     """No solution within the ceiling costs less."""
     solution: Floats | None = None
@@ -71,9 +71,9 @@ class Program:
         """For each row, what it adds to the least price of the linear program just solved."""
         return np.array(self._highs.getSolution().row_dual)
 
-    def solve(self, ceiling: float = np.inf) -> Generator[Report, None, None]:
+    def solve(self, ceiling: float = np.inf) -> Generator[News, None, None]:
         """A report a turn. HiGHS has a thread of its own, which rests between the turns."""
-        highs, reports, orders = self._highs, SimpleQueue[Report | None](), SimpleQueue[bool]()
+        highs, reports, orders = self._highs, SimpleQueue[News | None](), SimpleQueue[bool]()
         look, work, stopping = highs.getNumRow() ** 1.5, 0.0, False
 
         def look_up(event: Any) -> None:
@@ -82,13 +82,13 @@ class Program:
             while work >= WORK and not stopping:
                 work -= WORK
                 bound = event.data_out.mip_dual_bound if self.whole else 0.0
-                reports.put(Report(min(max(0.0, bound), ceiling)))
+                reports.put(News(min(max(0.0, bound), ceiling)))
                 orders.get()
             event.interrupt(stopping)
 
         def note(event: Any) -> None:
             if not stopping:
-                reports.put(Report(0.0, np.array(event.data_out.mip_solution)))
+                reports.put(News(0.0, np.array(event.data_out.mip_solution)))
                 orders.get()
 
         def work_through() -> None:
@@ -116,7 +116,7 @@ class Program:
             thread.join()
         yield self._outcome(ceiling)
 
-    def _next(self, reports: "SimpleQueue[Report | None]") -> Report | None:
+    def _next(self, reports: "SimpleQueue[News | None]") -> News | None:
         while True:
             self._run.check()
             try:
@@ -124,13 +124,13 @@ class Program:
             except Empty:
                 continue
 
-    def _outcome(self, ceiling: float) -> Report:
+    def _outcome(self, ceiling: float) -> News:
         status, statuses = self._highs.getModelStatus(), self._statuses
         if status == statuses.kOptimal:
             least = self._highs.getInfo().objective_function_value
-            return Report(min(least, ceiling), np.array(self._highs.getSolution().col_value))
+            return News(min(least, ceiling), np.array(self._highs.getSolution().col_value))
         # On numerical trouble, claim nothing.
-        return Report(ceiling if status in (statuses.kInfeasible, statuses.kObjectiveBound) else 0)
+        return News(ceiling if status in (statuses.kInfeasible, statuses.kObjectiveBound) else 0)
 
     def _add_rows(self, family: Words, least: Floats, most: Floats) -> None:
         rows, columns = np.nonzero(sets.to_flags(family, len(self._columns)))

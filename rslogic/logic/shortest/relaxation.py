@@ -14,7 +14,7 @@ from rslogic.arrays import Floats, Words
 from rslogic.logic import sets
 from rslogic.logic.shortest.bounds import prime_within
 from rslogic.logic.shortest.bracket import Bracket, Tactic
-from rslogic.logic.shortest.highs import Program, Report
+from rslogic.logic.shortest.highs import News, Program
 from rslogic.runtime.run import Run
 
 ALL_AT_ONCE = 16  # clauses this short are cheaper to hand over than to find
@@ -101,7 +101,7 @@ class Relaxation:
             self.bracket.offer(chosen)
         return chosen, missed
 
-    def _prove(self, report: Report) -> int:
+    def _prove(self, report: News) -> int:
         self.bracket.prove(bound := ceil(report.bound - _SLACK) * self.scale)
         return bound
 

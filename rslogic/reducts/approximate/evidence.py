@@ -23,7 +23,7 @@ LOSSES = {"errors": groups.ERRORS, "pairs": groups.PAIRS, "rows": groups.ROWS}
 MERGED_BELOW = 0.5  # the share of the rows that are distinct
 
 
-class Table(NamedTuple):
+class Partitions(NamedTuple):
     """Distinct rows whose attributes are partitions; none if the clashes are listed instead."""
 
     loss: int
@@ -43,7 +43,7 @@ class Table(NamedTuple):
 
 @dataclass(frozen=True)
 class Evidence:
-    table: Table
+    table: Partitions
     clashes: Clashes | None
     order: Ints
     """The caller's number for each attribute."""
@@ -60,12 +60,12 @@ class Evidence:
 
 
 @inline
-def prefix_line(table: Table, length: int) -> int:
+def prefix_line(table: Partitions, length: int) -> int:
     return table.variables + length
 
 
 @inline
-def subset_line(table: Table, lane: int) -> int:
+def subset_line(table: Partitions, lane: int) -> int:
     return 2 * table.variables + 1 + lane
 
 
@@ -94,7 +94,9 @@ def of_columns(
     planes = np.stack([sets.from_flags(by_row & 1 << p != 0) for p in range(depth)], axis=2)
     lines = np.zeros((2 * len(order) + 1 + (1 << min(LOW, len(order))), len(rows)), np.int32)
     lines[: len(order)] = codes
-    table = Table(LOSSES[loss], len(order), len(labels), lines, planes, members, values_of(codes))
+    table = Partitions(
+        LOSSES[loss], len(order), len(labels), lines, planes, members, values_of(codes)
+    )
     _join_columns(table, np.empty(2 << len(rows).bit_length(), np.int32))
     distinct = lines[len(order) : 2 * len(order)].max(axis=1)
     table = table._replace(repetitive=int((distinct < MERGED_BELOW * len(rows)).sum()))
@@ -111,7 +113,7 @@ def of_clauses(
 ) -> Evidence:
     """An unhit clause loses its weight; with `owners`, which ascend, only one of each owner's."""
     order = _order(sets.occurrences(clauses, variables), first, without)
-    table = Table(
+    table = Partitions(
         groups.PAIRS if owners is None else groups.ROWS,
         len(order),
         0,
@@ -159,7 +161,7 @@ def _pairs_left(members: Int32s, columns: Int32s, cells: Int32s, left: Ints) -> 
 
 
 @kernel
-def _join_columns(table: Table, places: Int32s) -> None:
+def _join_columns(table: Partitions, places: Int32s) -> None:
     """Fill the lines of the prefixes and subsets, each from a shorter one and one attribute."""
     lines, variables = table.columns, table.variables
     for line in range(variables + 1, len(lines)):

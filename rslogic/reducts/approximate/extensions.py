@@ -13,7 +13,7 @@ from rslogic.reducts.approximate.clashes import (
     SUBSETS,
     lanes_within,
 )
-from rslogic.reducts.approximate.evidence import Table, prefix_line, subset_line
+from rslogic.reducts.approximate.evidence import Partitions, prefix_line, subset_line
 from rslogic.reducts.approximate.few_values import RUN_COST, losses_by_value
 from rslogic.reducts.approximate.groups import as_int
 from rslogic.reducts.approximate.trail import (
@@ -38,7 +38,9 @@ _SUBSETS = np.array([sum(1 << j for j in range(64) if j & i == j) for i in range
 
 
 @kernel
-def sufficient(table: Table, trail: Trail, lanes: int, w: int, wanted: Word, allowed: int) -> Word:
+def sufficient(
+    table: Partitions, trail: Trail, lanes: int, w: int, wanted: Word, allowed: int
+) -> Word:
     """Which of the wanted lanes make the trail's last set lose no more than allowed.
 
     Of singles, the losses are then in `trail.totals`.
@@ -58,7 +60,9 @@ def sufficient(table: Table, trail: Trail, lanes: int, w: int, wanted: Word, all
 
 
 @inline
-def _one_by_one(table: Table, trail: Trail, lanes: int, w: int, wanted: Word, allowed: int) -> Word:
+def _one_by_one(
+    table: Partitions, trail: Trail, lanes: int, w: int, wanted: Word, allowed: int
+) -> Word:
     """A pass over the groups for each lane.
 
     A lane that suffices settles those above it, and one that falls short those within it. So the
@@ -89,7 +93,7 @@ def _one_by_one(table: Table, trail: Trail, lanes: int, w: int, wanted: Word, al
 
 @inline
 def _by_value(
-    table: Table, trail: Trail, lanes: int, w: int, wanted: Word, allowed: int
+    table: Partitions, trail: Trail, lanes: int, w: int, wanted: Word, allowed: int
 ) -> tuple[Word, Word]:
     """Settle the lanes that add one attribute of few values, if that is the cheapest way.
 
@@ -123,7 +127,7 @@ def _by_value(
 
 
 @inline
-def _new_epoch(table: Table, trail: Trail) -> int:
+def _new_epoch(table: Partitions, trail: Trail) -> int:
     trail.state[EPOCH] += table.rows
     if trail.state[EPOCH] + table.rows > _LAST_EPOCH:
         trail.state[EPOCH] = 0
@@ -139,7 +143,7 @@ def below(end: int, w: int) -> Word:
 
 
 @inline
-def least_prefix(table: Table, trail: Trail, enough: int, allowed: int) -> int:
+def least_prefix(table: Partitions, trail: Trail, enough: int, allowed: int) -> int:
     """How many of the first attributes the last set needs, if `enough` do; no less than LOW."""
     while enough > LOW:
         w = (enough - 1) >> 6
@@ -152,7 +156,7 @@ def least_prefix(table: Table, trail: Trail, enough: int, allowed: int) -> int:
 
 
 @kernel
-def losses_with_each(table: Table, trail: Trail, chosen: Words, losses: Ints) -> None:
+def losses_with_each(table: Partitions, trail: Trail, chosen: Words, losses: Ints) -> None:
     """What a set loses with each attribute in turn. The table must let no rows merge."""
     trail.state[DEPTH] = -1
     move_to(table, trail, chosen)
@@ -164,7 +168,7 @@ def losses_with_each(table: Table, trail: Trail, chosen: Words, losses: Ints) ->
 
 
 @kernel
-def losses_of(table: Table, trail: Trail, family: Words, losses: Ints) -> None:
+def losses_of(table: Partitions, trail: Trail, family: Words, losses: Ints) -> None:
     for at in range(len(family)):
         move_to(table, trail, family[at])
         sufficient(table, trail, as_int(SUBSETS), as_int(0), ONE, as_int(UNBOUNDED))

@@ -14,7 +14,7 @@ from rslogic.arrays import Codes, Words
 from rslogic.logic import sets
 from rslogic.logic.problem import Bounds
 from rslogic.reducts.approximate.evidence import of_columns
-from rslogic.reducts.approximate.walk import Goal
+from rslogic.reducts.approximate.walk import Allowance
 from rslogic.reducts.approximate.walker import Walk, Walker
 from rslogic.runtime.run import Run
 from rslogic.runtime.tasks import spread
@@ -66,7 +66,7 @@ class _Improvement(Walk):
         ):
             self.best = min(self.best, (self.walker.loss(chosen), _rank(packed), list(chosen)))
 
-    def goal_from(self, chosen: Words) -> Goal:
+    def goal_from(self, chosen: Words) -> Allowance:
         errors, rank, _ = self.best
         allowed = errors - (rank < _rank(chosen))
         # Nothing beats all the attributes together: then no set has room for a branch.

@@ -17,7 +17,7 @@ from rslogic.reducts.approximate.clashes import (
     list_clashes,
     sift,
 )
-from rslogic.reducts.approximate.evidence import Evidence, Table, prefix_line
+from rslogic.reducts.approximate.evidence import Evidence, Partitions, prefix_line
 from rslogic.reducts.approximate.groups import as_int
 
 CLASHES_A_MEMBER = 4  # groups with more are cheaper to keep as they are
@@ -82,7 +82,7 @@ def new_trail(evidence: Evidence, depth: int) -> Trail:
 
 
 @inline
-def move_to(table: Table, trail: Trail, chosen: Words) -> int:
+def move_to(table: Partitions, trail: Trail, chosen: Words) -> int:
     """Make the trail end at a set, keeping the levels that lead there. Returns its clashes."""
     if trail.state[DEPTH] < 0:
         _descend(table, trail, as_int(0), as_int(-1))
@@ -106,7 +106,7 @@ def highest(word: Word) -> int:
 
 
 @kernel
-def _descend(table: Table, trail: Trail, level: int, attribute: int) -> None:
+def _descend(table: Partitions, trail: Trail, level: int, attribute: int) -> None:
     """Make a level from the one above it; level 0 from the table."""
     above, own = trail.levels[max(level - 1, 0)], trail.levels[level]
     if level and has_clashes(table, trail, level - 1):
@@ -132,7 +132,7 @@ def _descend(table: Table, trail: Trail, level: int, attribute: int) -> None:
 
 
 @kernel
-def has_clashes(table: Table, trail: Trail, level: int) -> bool:
+def has_clashes(table: Partitions, trail: Trail, level: int) -> bool:
     """Whether a level has its clashes in place of groups. If they are few, it gets them now."""
     size, clashes = trail.levels[level, MEMBERS], trail.levels[level, CLASHES]
     if size >= 0 and clashes <= min(len(trail.clashes.weights), trail.clashes_a_member * size):

@@ -19,7 +19,7 @@ import numpy as np
 from rslogic.arrays import Ints, Word, Words
 from rslogic.compiled import NONE, ONE, bit_of, inline, kernel, lowest, popcount
 from rslogic.reducts.approximate.clashes import LOW, SINGLES, SUBSETS
-from rslogic.reducts.approximate.evidence import Table
+from rslogic.reducts.approximate.evidence import Partitions
 from rslogic.reducts.approximate.extensions import below, least_prefix, sufficient
 from rslogic.reducts.approximate.groups import as_int
 from rslogic.reducts.approximate.memo import (
@@ -44,7 +44,7 @@ _LACKING = np.array(
 )
 
 
-class Goal(NamedTuple):
+class Allowance(NamedTuple):
     allowed: int
     max_size: int
     costs: Ints
@@ -59,8 +59,8 @@ class Goal(NamedTuple):
 
 @kernel
 def explore(
-    table: Table,
-    goal: Goal,
+    table: Partitions,
+    goal: Allowance,
     trail: Trail,
     memo: Memo,
     notes: Words,
@@ -99,8 +99,8 @@ def explore(
 
 @kernel
 def _judge(
-    table: Table,
-    goal: Goal,
+    table: Partitions,
+    goal: Allowance,
     trail: Trail,
     memo: Memo,
     chosen: Words,
@@ -157,7 +157,7 @@ def _judge(
 
 
 @inline
-def _lowest(table: Table, chosen: Words) -> int:
+def _lowest(table: Partitions, chosen: Words) -> int:
     for w in range(len(chosen)):
         if chosen[w] != NONE:
             return int(64 * w + lowest(chosen[w]))
@@ -166,7 +166,13 @@ def _lowest(table: Table, chosen: Words) -> int:
 
 @inline
 def _keep_minimal(
-    table: Table, goal: Goal, trail: Trail, memo: Memo, chosen: Words, fresh: Words, notes: Words
+    table: Partitions,
+    goal: Allowance,
+    trail: Trail,
+    memo: Memo,
+    chosen: Words,
+    fresh: Words,
+    notes: Words,
 ) -> None:
     """Strike the completions that the set has without one of its attributes."""
     other = notes[3]
@@ -204,7 +210,13 @@ def _write_answers(chosen: Words, fresh: Words, found: Words, made: int) -> int:
 
 @inline
 def _push_branches(
-    table: Table, goal: Goal, chosen: Words, size: int, own: Words, pending: Words, waiting: int
+    table: Partitions,
+    goal: Allowance,
+    chosen: Words,
+    size: int,
+    own: Words,
+    pending: Words,
+    waiting: int,
 ) -> int:
     end, money = _lowest(table, chosen), goal.budget
     for attribute in range(end, len(goal.costs)):

@@ -16,7 +16,7 @@ from rslogic.reducts.approximate.evidence import Evidence
 from rslogic.reducts.approximate.extensions import losses_of, losses_with_each
 from rslogic.reducts.approximate.memo import new_memo, note_words
 from rslogic.reducts.approximate.trail import Trail, new_trail
-from rslogic.reducts.approximate.walk import Goal, explore
+from rslogic.reducts.approximate.walk import Allowance, explore
 from rslogic.runtime.run import Run
 from rslogic.runtime.tasks import Task, spread
 
@@ -96,9 +96,9 @@ class Walk:
         return [Slice(self, root, FIRST_WORK)] if self.goal.max_size > 0 else []
 
     @cached_property
-    def goal(self) -> Goal:
+    def goal(self) -> Allowance:
         bounds, order = self.bounds, self.walker.evidence.order
-        return Goal(
+        return Allowance(
             int(self.allowed),
             int(len(order) if bounds.max_size is None else min(bounds.max_size, len(order))),
             np.array([] if bounds.costs is None else bounds.costs[order], np.int64),
@@ -107,7 +107,7 @@ class Walk:
             bounds.none_smaller,
         )
 
-    def goal_from(self, chosen: Words) -> Goal:
+    def goal_from(self, chosen: Words) -> Allowance:
         """The goal for a slice whose first set is this one."""
         return self.goal
 

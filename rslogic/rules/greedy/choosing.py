@@ -10,7 +10,7 @@ from rslogic.compiled import inline
 from rslogic.logic.lists import Lists
 from rslogic.rules.induction import Induction
 
-Candidate = tuple[int, int, int, int, int]
+Offer = tuple[int, int, int, int, int]
 """The goal's rows that it keeps, the rows that meet it, its attribute, and its codes' range."""
 
 
@@ -44,7 +44,7 @@ class Index(NamedTuple):
 
 
 @inline
-def best_condition(index: Index, lows: Ints, highs: Ints, counts: Ints, wanted: int) -> Candidate:
+def best_condition(index: Index, lows: Ints, highs: Ints, counts: Ints, wanted: int) -> Offer:
     """That which keeps most of the goal; then that which the fewest rows meet; then the first.
 
     Of the cuts of a number, only the two that lose the least of the goal can win.
@@ -79,7 +79,7 @@ def best_condition(index: Index, lows: Ints, highs: Ints, counts: Ints, wanted: 
 
 
 @inline
-def _better(best: Candidate, rival: Candidate) -> Candidate:
+def _better(best: Offer, rival: Offer) -> Offer:
     return rival if rival[0] > best[0] or (rival[0] == best[0] and rival[1] < best[1]) else best
 
 

@@ -143,7 +143,7 @@ def _told_apart(space: Space, x: int, w: int, rows: Word) -> Word:
 def _separating(index: Index, x: int, y: int, state: Words) -> int:
     """A random condition of the clause sep(x, y), which is not empty: x meets it, y does not."""
     while True:
-        a = below(len(index.zeros), state)
+        a = random_below(len(index.zeros), state)
         zero, bins = index.zeros[a], index.ordered[a]
         own, other = index.slots[x, a] - zero, index.slots[y, a] - zero
         if 0 <= own < index.nameable[a] and 0 <= other != own:
@@ -151,10 +151,10 @@ def _separating(index: Index, x: int, y: int, state: Words) -> int:
     if own >= bins:
         return int(2 * (zero + own))
     if other >= bins:  # a gap, which any interval shuts out
-        other = -1 if below(2, state) else bins
+        other = -1 if random_below(2, state) else bins
     if other < own:
-        return int(2 * (zero + own - below(own - other, state)))
-    return int(2 * (zero + own + below(other - own, state)) + 1)
+        return int(2 * (zero + own - random_below(own - other, state)))
+    return int(2 * (zero + own + random_below(other - own, state)) + 1)
 
 
 @inline
@@ -187,17 +187,17 @@ def _common(these: Words, those: Words) -> int:
 
 @inline
 def _any_row(rows: Words, state: Words) -> int:
-    w = below(len(rows), state)
+    w = random_below(len(rows), state)
     while rows[w] == NONE:
         w = w + 1 if w + 1 < len(rows) else 0
     word = rows[w]
-    for _ in range(below(popcount(word), state)):
+    for _ in range(random_below(popcount(word), state)):
         word &= word - ONE
     return int(64 * w + lowest(word))
 
 
 @inline
-def below(end: int, state: Words) -> int:
+def random_below(end: int, state: Words) -> int:
     """A random number below `end`, from the high half of Knuth's linear congruential generator."""
     state[0] = state[0] * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)
     return int(np.int64((state[0] >> np.uint64(32)) * np.uint64(end) >> np.uint64(32)))

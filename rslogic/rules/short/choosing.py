@@ -13,7 +13,7 @@ from rslogic.arrays import Ints, Words
 from rslogic.compiled import kernel, popcount
 from rslogic.logic import sets
 from rslogic.rules.short.improving import Terms
-from rslogic.rules.short.rows import Candidate, Rows, size_of
+from rslogic.rules.short.rows import Candidate, RowBits, size_of
 from rslogic.runtime.run import Run
 
 POOL = 32  # a proof takes a moment up to here, and seldom ends at 45
@@ -43,7 +43,7 @@ class Choice:
     """`best` is the cheapest list so far, and `proven` says that the pool has none cheaper."""
 
     def __init__(
-        self, rows: Rows, terms: Terms, pool: Sequence[Candidate], start: Sequence[Candidate]
+        self, rows: RowBits, terms: Terms, pool: Sequence[Candidate], start: Sequence[Candidate]
     ) -> None:
         self.rows, self.terms, self.pool = rows, terms, pool
         decided = zip(start, rows.decided(start), strict=True)
@@ -97,7 +97,7 @@ class _Stack(NamedTuple):
     depth: Ints
 
 
-def _doomed(rows: Rows, covers: Words, labels: Ints, default: int) -> Words:
+def _doomed(rows: RowBits, covers: Words, labels: Ints, default: int) -> Words:
     """For each place in the pool, rows that stand for the least errors of the rules from there on.
 
     Rows that match the same candidates get one class: at best, their largest that is on offer.
@@ -116,7 +116,7 @@ def _doomed(rows: Rows, covers: Words, labels: Ints, default: int) -> Words:
 
 
 @kernel
-def _branch(rows: Rows, pool: _Pool, stack: _Stack, bound: int, best: Ints) -> int:
+def _branch(rows: RowBits, pool: _Pool, stack: _Stack, bound: int, best: Ints) -> int:
     """Go on for a while, writing each list that beats the bound to `best`; count the words read."""
     left, spent, tried, depth, words = stack.left, stack.spent, stack.tried, stack.depth[0], 0
     while depth >= 0 and words < _WORDS_AT_ONCE:

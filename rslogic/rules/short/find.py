@@ -11,10 +11,10 @@ from rslogic.rules.induction import Induction
 from rslogic.rules.rule_set import RuleSet
 from rslogic.rules.short.choosing import Choice, pooled
 from rslogic.rules.short.imagining import imagined_weight, with_imagined
-from rslogic.rules.short.improving import Search, Terms
-from rslogic.rules.short.offering import offered_ranges
+from rslogic.rules.short.improving import Improver, Terms
+from rslogic.rules.short.offering import ranges_to_try
 from rslogic.rules.short.pricing import cheapest_first, held_out_prices, lower_price
-from rslogic.rules.short.rows import ROW, Candidate, Rows
+from rslogic.rules.short.rows import ROW, Candidate, RowBits
 
 MOST_RULES = 100
 MOST_SIZE = 8  # conditions of a rule
@@ -40,17 +40,17 @@ def short_rules(induction: Induction, seed: int, max_rules: int | None) -> RuleS
         raise OptionError("no row of any weight is left; choose another meaning for missing cells")
     order = random.permutation(np.flatnonzero(weights))
     weights, some = weights / weights[order].mean(), order[:MOST_ROWS]
-    ranges, searches = np.zeros((0, 3), np.int64), list[Search]()
+    ranges, searches = np.zeros((0, 3), np.int64), list[Improver]()
     with run.partial():
         run.stage = "pricing conditions"
-        ranges = offered_ranges(induction)
-        rows = Rows.of(induction, ranges, some, weights)
+        ranges = ranges_to_try(induction)
+        rows = RowBits.of(induction, ranges, some, weights)
         prices, error = held_out_prices(rows, ranges, terms, random, run)
         run.stage = "gathering rules"
         if imagined := imagined_weight(induction, error):
             rows = with_imagined(induction, ranges, imagined, random)
             prices = [int(MARKUP * each) for each in prices]
-        searches = Search.several(STARTS, rows, ranges, terms, random)
+        searches = Improver.several(STARTS, rows, ranges, terms, random)
         for price in prices:
             # The choice counts the training rows, all of them and no others.
             own = max(price * len(order) // (len(some) + imagined), LEAST_PRICE)
@@ -58,7 +58,7 @@ def short_rules(induction: Induction, seed: int, max_rules: int | None) -> RuleS
             lower_price(searches, price, run)
     largest = int(np.bincount(induction.labels, weights).argmax())
     ranges, lists = _compacted(ranges, cheapest_first(searches) or [[(largest, ())]])
-    rows = Rows.of(induction, ranges, order, weights)
+    rows = RowBits.of(induction, ranges, order, weights)
     choice = Choice(rows, terms, pooled(lists, terms.graded), lists[0])
     if run.status == "complete":
         with run.partial():

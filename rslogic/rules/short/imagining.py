@@ -12,7 +12,7 @@ from rslogic.arrays import Codes, Floats, Ints
 from rslogic.rules.greedy.sampling import sampled_rules
 from rslogic.rules.induction import Induction
 from rslogic.rules.prediction.predictions import Predictions, predict
-from rslogic.rules.short.rows import Rows
+from rslogic.rules.short.rows import RowBits
 from rslogic.runtime.run import Run
 from rslogic.table import Column, DecisionTable
 
@@ -41,7 +41,7 @@ def imagined_weight(induction: Induction, error: float) -> int:
 
 def with_imagined(
     induction: Induction, ranges: Ints, weight: int, random: np.random.Generator
-) -> Rows:
+) -> RowBits:
     """The training rows, and made-up ones of that weight in all."""
     table, real = induction.table, induction.relation.rows
     shape, own = (len(table.conditions), ROWS), np.resize(random.permutation(real), ROWS)
@@ -54,7 +54,7 @@ def with_imagined(
     # A row whose vote was close could be of either class, so an error on it costs little.
     clarity: Floats = np.ceil((2 * vote.shares - 1).clip(0.01, 1) * _GRADES) - 0.5
     weights = np.append(np.ones(len(real)), weight * clarity / clarity.sum())
-    return Rows.of(both, ranges, np.arange(len(weights)), weights)
+    return RowBits.of(both, ranges, np.arange(len(weights)), weights)
 
 
 def _vote(induction: Induction, table: DecisionTable, seed: int) -> Predictions:

@@ -13,9 +13,9 @@ import numpy as np
 from rslogic.arrays import Ints, Words
 from rslogic.compiled import NONE, ONE, inline, kernel, lowest, popcount
 from rslogic.rules.conditions import OPEN
-from rslogic.rules.greedy.drawing import below
+from rslogic.rules.greedy.drawing import random_below
 from rslogic.rules.short.offering import most_telling
-from rslogic.rules.short.rows import Candidate, Rows
+from rslogic.rules.short.rows import Candidate, RowBits
 
 # A list is a matrix with a line for each rule: its class, its size, and its conditions.
 LABEL, SIZE, FIRST = 0, 1, 2
@@ -34,11 +34,11 @@ class Terms(NamedTuple):
     """Whether the classes must descend along the list."""
 
 
-class Search:
+class Improver:
     """One list, which is `best` at the last price that it was improved for."""
 
     def __init__(
-        self, rows: Rows, ranges: Ints, names: Ints, terms: Terms, default: int, seed: int
+        self, rows: RowBits, ranges: Ints, names: Ints, terms: Terms, default: int, seed: int
     ) -> None:
         """`names` has the number by which `best` is to call each of the conditions."""
         self.best: list[Candidate] = [(default, ())]
@@ -62,8 +62,8 @@ class Search:
 
     @classmethod
     def several(
-        cls, count: int, rows: Rows, ranges: Ints, terms: Terms, random: np.random.Generator
-    ) -> list["Search"]:
+        cls, count: int, rows: RowBits, ranges: Ints, terms: Terms, random: np.random.Generator
+    ) -> list["Improver"]:
         """They start from the two largest classes in turn, since a list seldom swaps its last."""
         defaults = np.argsort(-rows.sizes, kind="stable")[: min(2, np.count_nonzero(rows.sizes))]
         names = most_telling(rows)
@@ -104,7 +104,7 @@ class _Work(NamedTuple):
 
 @kernel
 def _improve(
-    rows: Rows, terms: Terms, best: Ints, count: int, steps: int, work: _Work
+    rows: RowBits, terms: Terms, best: Ints, count: int, steps: int, work: _Work
 ) -> tuple[int, int]:
     """Take some steps from the first `count` rules of `best`; return the new count and cost."""
     count, cost = _tidy(rows, terms, best, count, work)
@@ -118,19 +118,19 @@ def _improve(
 
 
 @inline
-def _change(rows: Rows, terms: Terms, count: int, work: _Work) -> int:
+def _change(rows: RowBits, terms: Terms, count: int, work: _Work) -> int:
     """Change the trial list at random, and return its length."""
     trial, rule, state = work.trial, work.rule[0], work.state
-    place, rule[SIZE], label = below(count, state), 0, -1
-    if below(3, state):  # take a rule out, and start from some of its conditions
-        label = trial[place, LABEL] if below(4, state) else -1
+    place, rule[SIZE], label = random_below(count, state), 0, -1
+    if random_below(3, state):  # take a rule out, and start from some of its conditions
+        label = trial[place, LABEL] if random_below(4, state) else -1
         for at in range(trial[place, SIZE] if label >= 0 else 0):
             rule[FIRST + rule[SIZE]] = trial[place, FIRST + at]
-            rule[SIZE] += below(3, state) > 0
+            rule[SIZE] += random_below(3, state) > 0
         count -= 1
         _copy(trial, place + 1, trial, place, count - place)
-        if not below(3, state):
-            place = below(count + 1, state)
+        if not random_below(3, state):
+            place = random_below(count + 1, state)
     seed = _wrong_row(rows, count, place, label, work)
     if seed < 0:
         return count
@@ -149,14 +149,14 @@ def _change(rows: Rows, terms: Terms, count: int, work: _Work) -> int:
 
 
 @inline
-def _wrong_row(rows: Rows, count: int, place: int, label: int, work: _Work) -> int:
+def _wrong_row(rows: RowBits, count: int, place: int, label: int, work: _Work) -> int:
     """A row that reaches a place, meets the new rule and is wrong, drawn by its worth; or -1."""
     _look_from(rows, count, place, work)
     wrong = work.met
     _match(rows, work.rule[0], -1, work.reach[place], wrong)
     for w in range(len(wrong)):
         wrong[w] &= ~work.right[w] if label < 0 or rows.labels[w] == label else NONE
-    left = _worth(rows, wrong) * below(1 << 16, work.state) >> 16
+    left = _worth(rows, wrong) * random_below(1 << 16, work.state) >> 16
     for w in range(len(wrong)):
         word = wrong[w]
         if left < popcount(word) * rows.worth[w]:
@@ -168,7 +168,7 @@ def _wrong_row(rows: Rows, count: int, place: int, label: int, work: _Work) -> i
 
 
 @inline
-def _grow(rows: Rows, price: int, seed: int, rule: Ints, work: _Work) -> None:
+def _grow(rows: RowBits, price: int, seed: int, rule: Ints, work: _Work) -> None:
     """Add conditions that the seed meets until no row is lost, and keep as many as pay best."""
     met, own, bit = work.met, work.own, ONE << np.uint64(seed & 63)
     best, kept = -1 << 62, 0
@@ -204,7 +204,7 @@ def _agrees(ranges: Ints, rule: Ints, condition: int) -> bool:
 
 
 @inline
-def _tidy(rows: Rows, terms: Terms, rules: Ints, count: int, work: _Work) -> tuple[int, int]:
+def _tidy(rows: RowBits, terms: Terms, rules: Ints, count: int, work: _Work) -> tuple[int, int]:
     """From the last rule up, drop what does not pay. Return the count and the cost."""
     _find_reach(rows, rules, count, work)
     work.right[:] = NONE
@@ -222,7 +222,7 @@ def _tidy(rows: Rows, terms: Terms, rules: Ints, count: int, work: _Work) -> tup
 
 
 @inline
-def _prune(rows: Rows, price: int, rule: Ints, work: _Work) -> int:
+def _prune(rows: RowBits, price: int, rule: Ints, work: _Work) -> int:
     """Drop conditions while that costs nothing; return what the rule then saves."""
     while True:
         best, spare = -1 << 62, -1
@@ -239,7 +239,7 @@ def _prune(rows: Rows, price: int, rule: Ints, work: _Work) -> int:
 
 
 @inline
-def _look_from(rows: Rows, count: int, place: int, work: _Work) -> None:
+def _look_from(rows: RowBits, count: int, place: int, work: _Work) -> None:
     """Find `reach` and `right` for a place in the trial list."""
     _find_reach(rows, work.trial, place, work)
     work.right[:] = NONE
@@ -248,7 +248,7 @@ def _look_from(rows: Rows, count: int, place: int, work: _Work) -> None:
 
 
 @inline
-def _find_reach(rows: Rows, rules: Ints, count: int, work: _Work) -> None:
+def _find_reach(rows: RowBits, rules: Ints, count: int, work: _Work) -> None:
     for w in range(len(rows.used)):
         work.reach[0, w] = rows.used[w]
     for place in range(count):
@@ -258,7 +258,7 @@ def _find_reach(rows: Rows, rules: Ints, count: int, work: _Work) -> None:
 
 
 @inline
-def _prepend(rows: Rows, rule: Ints, work: _Work) -> None:
+def _prepend(rows: RowBits, rule: Ints, work: _Work) -> None:
     """Let a rule decide its rows in `right`, whatever later rules made of them."""
     right, met = work.right, work.met
     _match(rows, rule, -1, rows.used, met)
@@ -267,7 +267,7 @@ def _prepend(rows: Rows, rule: Ints, work: _Work) -> None:
 
 
 @inline
-def _set_stake(rows: Rows, place: int, label: int, work: _Work) -> None:
+def _set_stake(rows: RowBits, place: int, label: int, work: _Work) -> None:
     for w in range(len(rows.used)):
         is_own = rows.labels[w] == label
         work.stake[w] = work.reach[place, w] & (~work.right[w] if is_own else work.right[w])
@@ -275,7 +275,7 @@ def _set_stake(rows: Rows, place: int, label: int, work: _Work) -> None:
 
 
 @inline
-def _match(rows: Rows, rule: Ints, without: int, among: Words, met: Words) -> None:
+def _match(rows: RowBits, rule: Ints, without: int, among: Words, met: Words) -> None:
     for w in range(len(met)):
         met[w] = among[w]
     for at in range(rule[SIZE]):
@@ -286,7 +286,7 @@ def _match(rows: Rows, rule: Ints, without: int, among: Words, met: Words) -> No
 
 
 @inline
-def _split(rows: Rows, own: Ints, these: Words, those: Words) -> tuple[int, int]:
+def _split(rows: RowBits, own: Ints, these: Words, those: Words) -> tuple[int, int]:
     """The worth of the common rows that have the rule's class, and of the others."""
     won = total = 0
     for w in range(len(these)):
@@ -297,7 +297,7 @@ def _split(rows: Rows, own: Ints, these: Words, those: Words) -> tuple[int, int]
 
 
 @inline
-def _worth(rows: Rows, some: Words) -> int:
+def _worth(rows: RowBits, some: Words) -> int:
     return _split(rows, rows.worth, some, some)[0]
 
 

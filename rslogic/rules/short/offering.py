@@ -10,7 +10,7 @@ from rslogic.cuts.mdl import telling_gaps
 from rslogic.logic import sets
 from rslogic.rules.conditions import OPEN
 from rslogic.rules.induction import Induction
-from rslogic.rules.short.rows import Rows
+from rslogic.rules.short.rows import RowBits
 from rslogic.table import LOST
 from rslogic.table.comparisons import Order
 
@@ -19,7 +19,7 @@ MOST_VALUES = 256  # of one attribute
 MOST_CONDITIONS = 4096  # in one search
 
 
-def offered_ranges(induction: Induction) -> Ints:
+def ranges_to_try(induction: Induction) -> Ints:
     """Each value of an attribute; for numbers, each side of some cuts.
 
     Under an order only one side is offered: the one that speaks for a higher class.
@@ -55,7 +55,7 @@ def _places(codes: Codes, count: int, most: int) -> Ints:
     return np.arange(count) if count < most else np.unique(quantile_gaps(codes, most))
 
 
-def most_telling(rows: Rows) -> Ints:
+def most_telling(rows: RowBits) -> Ints:
     """All conditions; of very many, those that alone say most about the class, by chi-squared."""
     if len(rows.lines) <= MOST_CONDITIONS:
         return np.arange(len(rows.lines))

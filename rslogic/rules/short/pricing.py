@@ -7,8 +7,8 @@ from math import sqrt
 import numpy as np
 
 from rslogic.arrays import Ints
-from rslogic.rules.short.improving import Search, Terms
-from rslogic.rules.short.rows import ROW, Candidate, Rows, size_of
+from rslogic.rules.short.improving import Improver, Terms
+from rslogic.rules.short.rows import ROW, Candidate, RowBits, size_of
 from rslogic.runtime.run import Run
 from rslogic.runtime.tasks import each
 
@@ -25,16 +25,16 @@ def ladder(rows: int) -> list[int]:
     return [int(ROW * each) for each in prices if rows / 4000 <= each <= max(4, sqrt(rows) / 2)]
 
 
-def lower_price(searches: Sequence[Search], price: int, run: Run) -> None:
-    list(each(partial(Search.improve, price=price), searches, run))
+def lower_price(searches: Sequence[Improver], price: int, run: Run) -> None:
+    list(each(partial(Improver.improve, price=price), searches, run))
 
 
-def cheapest_first(searches: Sequence[Search]) -> list[list[Candidate]]:
+def cheapest_first(searches: Sequence[Improver]) -> list[list[Candidate]]:
     return [search.best for search in sorted(searches, key=lambda search: search.cost)]
 
 
 def held_out_prices(
-    rows: Rows, ranges: Ints, terms: Terms, random: np.random.Generator, run: Run
+    rows: RowBits, ranges: Ints, terms: Terms, random: np.random.Generator, run: Run
 ) -> tuple[list[int], float]:
     """The ladder, down to the price whose lists err least on unseen rows; and on what share."""
     places = rows.places  # class by class, so that dealing them out in turn stratifies
@@ -43,13 +43,13 @@ def held_out_prices(
         return [each for each in prices if each >= 0.6 * ROW], 0
     held_out = [rows.only(places[dealt == fold]) for fold in range(FOLDS)]
     training = [rows.only(places[dealt != fold]) for fold in range(FOLDS)]
-    folds = [Search.several(STARTS, some, ranges, terms, random) for some in training]
+    folds = [Improver.several(STARTS, some, ranges, terms, random) for some in training]
     errors, sizes = list[float](), list[float]()
     for price in prices:
         lower_price([search for fold in folds for search in fold], price, run)
         lists = [cheapest_first(fold)[0] for fold in folds]
         sizes.append(sum(map(size_of, lists)) / FOLDS)
-        errors.append(sum(map(Rows.errors, held_out, lists)) / ROW)
+        errors.append(sum(map(RowBits.errors, held_out, lists)) / ROW)
         toll = TOLL * sqrt(min(errors) + 1) + len(places) / 10_000
         scores = np.array(errors) + toll * np.array(sizes)
         if sizes[-1] > _LONG and scores.argmin() < len(scores) - _PATIENCE:

@@ -13,10 +13,10 @@ ROW = 1 << 12  # what a row of mean weight is worth; whole numbers add up the sa
 _MOST_WEIGHTS = 32
 
 Candidate = tuple[int, tuple[int, ...]]
-"""A rule: its class, and its conditions as positions in `Rows.lines`."""
+"""A rule: its class, and its conditions as positions in `RowBits.lines`."""
 
 
-class Rows(NamedTuple):
+class RowBits(NamedTuple):
     """The 64 rows of word w all have the class `labels[w]`, and are each worth `worth[w]`."""
 
     lines: Words
@@ -27,7 +27,7 @@ class Rows(NamedTuple):
     worth: Ints
 
     @classmethod
-    def of(cls, induction: Induction, ranges: Ints, rows: Ints, weights: Floats) -> "Rows":
+    def of(cls, induction: Induction, ranges: Ints, rows: Ints, weights: Floats) -> "RowBits":
         """Some of the induction's rows. Those of one class and weight keep their order."""
         labels, weights = induction.labels[rows].astype(np.int64), weights[rows]
         keys, groups, sizes = np.unique(
@@ -54,7 +54,7 @@ class Rows(NamedTuple):
         """The worth of each class."""
         return np.bincount(self.labels, np.bitwise_count(self.used) * self.worth).astype(float)
 
-    def only(self, places: Ints) -> "Rows":
+    def only(self, places: Ints) -> "RowBits":
         flags = np.zeros(64 * len(self.used), np.bool_)
         flags[places] = True
         return self._replace(used=_packed(flags))
