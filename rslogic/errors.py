@@ -52,14 +52,16 @@ def check_choice(what: str, name: object, known: Collection[str]) -> None:
         raise unknown(what, name, known)
 
 
-def whole_number(name: str, value: int | None, least: int, most: float = inf) -> int | None:
-    """`value` as an int, if it is a whole number in range; None stays None."""
-    if value is None:
-        return None
+def whole_number(name: str, value: int, least: int, most: float = inf) -> int:
+    """`value` as an int, if it is a whole number in range."""
     if isinstance(value, bool) or not isinstance(value, Integral) or not least <= value <= most:
         span = f"{least} or more" if most == inf else f"from {least} to {most}"
         raise OptionError(f"{name} must be a whole number, {span}, not {value!r}")
     return int(value)
+
+
+def whole_or_none(name: str, value: int | None, least: int, most: float = inf) -> int | None:
+    return None if value is None else whole_number(name, value, least, most)
 
 
 # The packages are named, so that the command works however rslogic itself was installed.

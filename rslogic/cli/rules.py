@@ -9,7 +9,7 @@ import rslogic as rs
 from rslogic.cli.options import File, Missing, Reading, Searching, one_of, split_names
 from rslogic.cli.output import Output
 from rslogic.cli.streams import note, warn
-from rslogic.errors import OptionError, whole_number
+from rslogic.errors import OptionError, whole_or_none
 from rslogic.output.phrases import counted
 from rslogic.rules import METHODS
 from rslogic.rules.methods import method_for
@@ -76,8 +76,8 @@ def rules(
         cover: Keep only a small subset that matches the same rows.
         explain: Show how this row (for credible, this block) gives its rules, numbered from 1.
     """
-    whole_number("--explain", explain, 1)
-    whole_number("--strongest", strongest, 1)
+    whole_or_none("--explain", explain, 1)
+    whole_or_none("--strongest", strongest, 1)
     if explain is not None and (cover or strongest or approximation != "lower"):
         raise OptionError("--explain goes with none of --cover, --strongest and --approximation")
     if per_class and strongest is None:

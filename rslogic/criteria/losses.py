@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
-from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from rslogic.relations.relation import Relation, System, Table, check_table
 from rslogic.relations.separators import GAPLESS
 from rslogic.runtime.run import Run
 from rslogic.table import DecisionTable
+from rslogic.table.column import is_number
 
 LOSSES = "errors", "pairs", "rows"
 
@@ -24,8 +24,7 @@ Epsilon = float | Fraction | Decimal | None
 
 def exact_share(name: str, value: Any) -> Fraction:
     """A float is taken as it prints, so that 0.29 of 100 rows is 29."""
-    is_number = isinstance(value, Real | Decimal) and not isinstance(value, bool)
-    if not is_number or not 0 <= float(value) <= 1:
+    if not is_number(value) or not 0 <= float(value) <= 1:
         raise OptionError(f"{name} must be a share from 0 to 1, such as 0.05, not {value!r}")
     return Fraction(str(value))
 

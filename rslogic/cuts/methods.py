@@ -7,7 +7,7 @@ from typing import Unpack
 from rslogic.criteria.criterion import criterion_of
 from rslogic.cuts import METHODS
 from rslogic.cuts.fewest import cut_table
-from rslogic.errors import OptionError, OutOfTimeError, check_choice, whole_number
+from rslogic.errors import OptionError, OutOfTimeError, check_choice, whole_or_none
 from rslogic.reducts.reduction import Reduction
 from rslogic.runtime.run import Effort, Run
 from rslogic.table import Cuts, DecisionTable, apply_cuts
@@ -36,7 +36,7 @@ def discretize(
     if isinstance(method, Mapping):
         return apply_cuts(table, method)
     check_choice("discretisation method", method, DISCRETIZERS)
-    whole_number("bins", bins, 1)
+    whole_or_none("bins", bins, 1)
     if not Cutting(method, 0).is_blind:
         table.check_decision()
     if attributes is None:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import Unpack
 
 from rslogic.criteria.criterion import Table
-from rslogic.errors import OptionError, RslogicError, check_choice, whole_number
+from rslogic.errors import OptionError, RslogicError, check_choice, whole_or_none
 from rslogic.experiments.comparison import Comparison
 from rslogic.experiments.contest import Contest, Terms
 from rslogic.experiments.entrants import Given, entrants_of, usual_entrants
@@ -44,7 +44,7 @@ def compare_heuristics(
         timeout: For the whole comparison. Each table gets an equal share of what is left.
     """
     run, many = Run(**effort), isinstance(tables, Mapping)
-    if whole_number("folds", folds, 0) == 1:
+    if whole_or_none("folds", folds, 0) == 1:
         raise OptionError("folds must be 2 or more, or 0 to leave the accuracy out")
     folds = FOLDS * many if folds is None else folds
     terms = Terms(kind, missing, last_pass, discretize, bins, folds, seed)

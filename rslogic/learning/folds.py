@@ -12,8 +12,7 @@ from rslogic.table import Column, DecisionTable
 def stratified_folds(table: DecisionTable, folds: int, seed: int) -> Ints:
     """Each row's fold. The folds' sizes differ by one at most, and so do their rows of a class."""
     labels = decision_of(table).codes
-    if whole_number("folds", folds, 2) is None:
-        raise OptionError("folds must be a whole number, not None")
+    whole_number("folds", folds, 2)
     if folds > len(table):
         way_out = f"use --folds {len(table)} or fewer" if len(table) > 1 else "add rows"
         raise OptionError(f"{folds} folds are too many for {counted(len(table), 'row')}; {way_out}")

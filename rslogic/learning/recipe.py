@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from rslogic.arrays import Floats
 from rslogic.cuts.methods import cuttable, discretize
-from rslogic.errors import OptionError, check_choice, whole_number
+from rslogic.errors import check_choice, whole_number, whole_or_none
 from rslogic.learning.folds import decision_of
 from rslogic.rules import METHODS, RuleSet, find_rules
 from rslogic.rules.methods import method_for, own_options
@@ -53,10 +53,9 @@ class Recipe:
     def __post_init__(self) -> None:
         if self.method is not None:
             check_choice("method", self.method, METHODS)
-        whole_number("max_size", self.max_size, 0)
-        whole_number("limit", self.limit, 1)
-        if whole_number("seed", self.seed, 0) is None:
-            raise OptionError("seed must be a whole number, not None")
+        whole_or_none("max_size", self.max_size, 0)
+        whole_or_none("limit", self.limit, 1)
+        whole_number("seed", self.seed, 0)
 
     def settled(self, table: DecisionTable) -> "Recipe":
         """With the defaults that it has for a table, and no `discretize` that would do nothing."""

@@ -5,7 +5,7 @@ from functools import cached_property
 from html import escape
 from typing import Unpack
 
-from rslogic.errors import OptionError, import_extra, whole_number
+from rslogic.errors import import_extra, whole_number
 from rslogic.files.writing import PathLike, replacing
 from rslogic.learning.recipe import Binning
 from rslogic.output.outcome import Outcome
@@ -85,7 +85,6 @@ def make_report(
     for module in ("jinja2", "matplotlib"):  # before the work, which may be long
         import_extra(module, "report")
     effort.setdefault("timeout", DEFAULT_TIMEOUT)
-    if whole_number("seed", seed, 0) is None:
-        raise OptionError("seed must be a whole number, not None")
+    whole_number("seed", seed, 0)
     run, choices = Run(**effort), Choices(kind, missing, method, discretize, bins, seed)
     return Report(investigate(setting_of(table, choices, run), run), title)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rslogic.errors import check_choice, whole_number
+from rslogic.errors import check_choice, whole_or_none
 from rslogic.experiments.comparison import MAIN_MEASURES, Comparison
 from rslogic.logic.answers import Counts, Implicants
 from rslogic.logic.counting.estimated import Estimate
@@ -68,7 +68,7 @@ def plot_frequency(
     if not (counts.complete or _is_estimated(counts)):
         return blank(ax, counts, NO_SHARES)
     held, total = counts.by_attribute, max(counts.count or 0, 1)
-    names = sorted(held, key=lambda name: -held[name])[: whole_number("most", most, 1)]
+    names = sorted(held, key=lambda name: -held[name])[: whole_or_none("most", most, 1)]
     ax = ready(ax, 0.9 + 0.21 * max(len(names), 4))
     shares = [100 * held[name] / total for name in names]
     core = set(counts.core or ())
@@ -101,7 +101,7 @@ def plot_stand_ins(
         return blank(ax, found, "no attribute stands in for another")
     busy = found.swaps.sum(axis=1)
     active = np.argsort(-busy, kind="stable")[: np.count_nonzero(busy)]
-    chosen = np.sort(active[: whole_number("most", most, 1)])
+    chosen = np.sort(active[: whole_or_none("most", most, 1)])
     ax, names = ready(ax, 2.6 + 0.16 * len(chosen)), [found.names[at] for at in chosen]
     shares = 100 * found.swaps[np.ix_(chosen, chosen)] / found.held[chosen, None]
     edges, top = np.arange(len(names) + 1) - 0.5, shares.max() or 100

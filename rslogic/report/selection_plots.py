@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from rslogic.errors import whole_number
+from rslogic.errors import whole_or_none
 from rslogic.report.axes import (
     BLUE,
     GREY,
@@ -45,7 +45,7 @@ def plot_subsets(subsets: Subsets, *, ax: "Axes | None" = None) -> "Axes":
 def plot_ranking(ranking: Ranking, *, most: int = 20, ax: "Axes | None" = None) -> "Axes":
     """The importance of the `most` important attributes, and which are more than chance."""
     expect(ranking, Ranking, "rank_attributes(table)")
-    first, significant = ranking[: whole_number("most", most, 1)], set(ranking.significant)
+    first, significant = ranking[: whole_or_none("most", most, 1)], set(ranking.significant)
     ax = ready(ax, 1.2 + 0.21 * max(len(first), 4))
     for label, colour, wanted in [("more than chance", NAVY, True), ("may be chance", GREY, False)]:
         bars = {

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal, TypedDict, get_args
 
-from rslogic.errors import OptionError, OutOfTimeError, whole_number
+from rslogic.errors import OptionError, OutOfTimeError, whole_or_none
 from rslogic.runtime.clock import Clock, Watcher, now
 
 Status = Literal["complete", "limit", "timeout", "interrupted"]
@@ -44,7 +44,7 @@ class Scope:
 
     def __post_init__(self) -> None:
         for name in ("max_size", "limit"):
-            object.__setattr__(self, name, whole_number(name, getattr(self, name), 0))
+            object.__setattr__(self, name, whole_or_none(name, getattr(self, name), 0))
         if self.executor is not None and not hasattr(self.executor, "submit"):
             raise OptionError("executor must be a Dask client or a concurrent.futures executor")
 
@@ -70,7 +70,7 @@ class Run:
             raise OptionError(f"this call takes no keyword {next(iter(others))!r}")
         self._scope = scope
         self.clock = timeout if isinstance(timeout, Clock) else Clock(timeout, progress)
-        self.jobs = whole_number("jobs", jobs, 1, MAX_JOBS) or cores()
+        self.jobs = whole_or_none("jobs", jobs, 1, MAX_JOBS) or cores()
         self.status: Status = "complete"
         self.stage = "starting"
         self.found = 0

@@ -9,7 +9,7 @@ from typing import NamedTuple, Unpack
 import numpy as np
 
 from rslogic.arrays import Codes, Floats
-from rslogic.errors import OptionError, TooLargeError, whole_number
+from rslogic.errors import OptionError, TooLargeError, whole_number, whole_or_none
 from rslogic.learning.folds import decision_of
 from rslogic.output.grids import Grid
 from rslogic.output.outcome import Subject
@@ -90,12 +90,9 @@ def rank_attributes(
     frequency, and ids are left out.
     """
     run, prepared = Run(**effort), Preparation(table, "auto", bins, missing)
-    whole_number("max_size", max_size, 1)
-    if None in (
-        whole_number("shuffles", shuffles, LEAST_SHUFFLES, 10**5),
-        whole_number("seed", seed, 0),
-    ):
-        raise OptionError("shuffles and seed must be whole numbers, not None")
+    whole_or_none("max_size", max_size, 1)
+    whole_number("shuffles", shuffles, LEAST_SHUFFLES, 10**5)
+    whole_number("seed", seed, 0)
     _check_blind(table)
     binned = prepared.binned(run)
     target, names = decision_of(binned), binned.attributes

@@ -63,8 +63,8 @@ def stability(
     the same fixed amount of work unless `exhaustive`, and the result says if that was too little.
     """
     run = Run(**effort)
-    if None in (whole_number("rounds", rounds, 1, 100_000), whole_number("seed", seed, 0)):
-        raise OptionError("rounds and seed must be whole numbers, not None")
+    whole_number("rounds", rounds, 1, 100_000)
+    whole_number("seed", seed, 0)
     if not (share := exact_share("sample", sample)):
         raise OptionError("sample must be more than 0")
     criterion, work = (

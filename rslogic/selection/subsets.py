@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Unpack
 import numpy as np
 
 from rslogic.arrays import Bools, Codes
-from rslogic.errors import OptionError, OutOfTimeError, whole_number
+from rslogic.errors import OutOfTimeError, whole_number, whole_or_none
 from rslogic.learning.folds import decision_of, stratified_folds
 from rslogic.learning.recipe import Binning
 from rslogic.output.grids import Grid, shown
@@ -116,10 +116,9 @@ def best_subsets(
     """
     run, prepared = Run(**effort), Preparation(table, discretize, bins, missing)
     rows, attributes = len(prepared.table), len(prepared.table.attributes)
-    if whole_number("seed", seed, 0) is None:
-        raise OptionError("seed must be a whole number, not None")
+    whole_number("seed", seed, 0)
     folds = max(2, min(FOLDS, rows)) if folds is None else folds
-    if (size := whole_number("max_size", max_size, 0)) is not None:
+    if (size := whole_or_none("max_size", max_size, 0)) is not None:
         return _up_to(min(size, attributes), prepared, folds, seed, run)
 
     def affordable(size: int, work: float) -> bool:

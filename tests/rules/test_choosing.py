@@ -93,3 +93,12 @@ def test_rules_that_say_nothing_come_last():
     assert str(rules[-1]) == "always => Class in {democrat, republican}"
     rules = rs.find_rules(rs.discretize(read_public("diabetes.arff"), "mdl"))
     assert {len(rule.decisions) for rule in rules[:20]} == {1}
+
+
+def test_none_is_no_count_row_or_seed():
+    table = rs.DecisionTable.from_rows([[0, "n"], [1, "y"]], "ad")
+    for ask in rs.strongest_rules, rs.explain_rules:
+        with pytest.raises(rs.OptionError, match="must be a whole number"):
+            ask(table, None)
+    with pytest.raises(rs.OptionError, match="seed must be a whole number"):
+        rs.estimate_reducts(table, seed=None)

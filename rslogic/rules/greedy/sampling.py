@@ -9,7 +9,7 @@ import numpy as np
 
 from rslogic.arrays import Codes, Ints
 from rslogic.cuts.methods import cut_each, cuttable
-from rslogic.errors import whole_number
+from rslogic.errors import whole_number, whole_or_none
 from rslogic.rules.greedy.drawing import Space, draw_rules
 from rslogic.rules.induction import Induction
 from rslogic.rules.rule_set import RuleSet
@@ -29,7 +29,7 @@ def sampled_rules(induction: Induction, seed: int) -> RuleSet:
     The run's limit is the number of draws.
     """
     run, random = induction.run, np.random.default_rng(whole_number("seed", seed, 0))
-    asked = whole_number("limit", run.limit, 1, MOST_DRAWS_ASKED)
+    asked = whole_or_none("limit", run.limit, 1, MOST_DRAWS_ASKED)
     table = _within_bounds(induction.table, random)
     with run.partial():
         induction = induction.on(cut_each(table, "auto", cuttable(table), FINE_BINS, run))

@@ -9,7 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from rslogic.arrays import Floats, Ints
-from rslogic.errors import OptionError, TooLargeError, check_choice, import_extra, whole_number
+from rslogic.errors import (
+    OptionError,
+    TooLargeError,
+    check_choice,
+    import_extra,
+    whole_or_none,
+)
 from rslogic.output.grids import Grid
 from rslogic.output.outcome import MAX_ANSWER_BYTES
 from rslogic.output.phrases import counted, listed
@@ -102,7 +108,7 @@ class Predictions(Result, Sequence[Any]):
 
     def voters(self, most: int | None = None) -> Iterator[tuple[int, ...]]:
         """The same for each row in turn, or only its first `most` rules."""
-        named, most = int(self.counts.max(initial=0)), whole_number("most", most, 0)
+        named, most = int(self.counts.max(initial=0)), whole_or_none("most", most, 0)
         named = named if most is None else min(named, most)
         step = max(1, MOST_CELLS // max(1, named))
         for start in range(0, len(self), step):
@@ -212,7 +218,7 @@ def predict(
             f"{type(rules).__name__}"
         )
     run = Run(**effort)
-    whole_number("voters", voters, 0)
+    whole_or_none("voters", voters, 0)
     if case is not None:
         check_choice("case", case, ("fold", "keep"))
         words = rules.vocabulary

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from rslogic.arrays import Ints
-from rslogic.errors import OptionError, TooLargeError, whole_number
+from rslogic.errors import OptionError, TooLargeError, whole_number, whole_or_none
 from rslogic.rules.conditions import joined
 from rslogic.rules.induction import Induction
 from rslogic.rules.rule_set import RuleSet
@@ -31,7 +31,7 @@ def short_rules(induction: Induction, seed: int, max_rules: int | None) -> RuleS
     run, random = induction.run, np.random.default_rng(whole_number("seed", seed, 0))
     terms = Terms(
         0,
-        whole_number("max_rules", max_rules, 1, MOST_RULES) or MOST_RULES,
+        whole_or_none("max_rules", max_rules, 1, MOST_RULES) or MOST_RULES,
         MOST_SIZE if run.max_size is None else min(run.max_size, MOST_SIZE),
         induction.blank.graded,
     )

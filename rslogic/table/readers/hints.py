@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any
 
-from rslogic.errors import OptionError, check_choice, whole_number
+from rslogic.errors import OptionError, check_choice, whole_or_none
 from rslogic.table.roles import one_or_many, tidy
 from rslogic.table.source import ALIGNED, DELIMITERS
 
@@ -53,7 +53,7 @@ class Hints:
             given["decimal"] = _DECIMALS[given["decimal"]]
         if "na" in given:
             given["na"] = frozenset(tidy(str(mark)) for mark in one_or_many(given["na"]))
-        row = whole_number("--header-row", given.get("header_row"), 1, _MOST_SKIPPED)
+        row = whole_or_none("--header-row", given.get("header_row"), 1, _MOST_SKIPPED)
         if row and given.get("header") is False:
             raise OptionError("--header-row and --no-header exclude each other")
         if "skip" in given:
