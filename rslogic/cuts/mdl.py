@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rslogic.arrays import Codes
+from rslogic.arrays import Codes, places_in_runs
 from rslogic.errors import OptionError
 from rslogic.table.cuts import scales
 from rslogic.table.decision_table import DecisionTable
@@ -68,7 +68,7 @@ def _bits(classes: Codes, n_log_n: NDArray[Any]) -> NDArray[Any]:
     counts = np.bincount(classes)
     order = np.argsort(classes.astype(np.min_scalar_type(len(counts))), kind="stable")
     earlier = np.empty(len(classes), np.intp)  # rows of the same class before each row
-    earlier[order] = np.arange(len(classes)) - np.repeat(np.cumsum(counts) - counts, counts)
+    earlier[order] = places_in_runs(counts)
     growth = np.concatenate([[0.0], n_log_n[earlier + 1] - n_log_n[earlier]])
     bits: NDArray[Any] = n_log_n[: len(growth)] - np.cumsum(growth)
     return bits

@@ -1,11 +1,13 @@
 """Families of small sets over many variables, as lists laid end to end."""
 
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from itertools import chain, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rslogic.arrays import Int32s, Ints
+from rslogic.arrays import Int32s, Ints, starts_of
 from rslogic.compiled import inline, kernel
 
 
@@ -17,9 +19,12 @@ class Lists(NamedTuple):
 
     @classmethod
     def of(cls, members: NDArray[np.integer], sizes: NDArray[np.integer]) -> "Lists":
-        starts = np.zeros(len(sizes) + 1, np.int64)
-        sizes.cumsum(out=starts[1:])
-        return cls(members.astype(np.int32, copy=False), starts)
+        return cls(members.astype(np.int32, copy=False), starts_of(sizes))
+
+    @classmethod
+    def holding(cls, family: Sequence[Sequence[int] | Int32s]) -> "Lists":
+        members = np.fromiter(chain.from_iterable(family), np.int32)
+        return cls.of(members, np.fromiter(map(len, family), np.int64))
 
     @property
     def sizes(self) -> Ints:
@@ -36,6 +41,13 @@ class Lists(NamedTuple):
         taken = Lists.of(np.empty(sizes.sum(), np.int32), sizes)
         _gather(self.members, begins, taken)
         return taken
+
+    def unpacked(self, words: Sequence[Any] | None = None) -> Iterator[list[Any]]:
+        """As Python lists, with `words[member]` for each member if words are given."""
+        members = self.members.tolist()
+        if words is not None:
+            members = list(map(words.__getitem__, members))
+        return (members[start:end] for start, end in pairwise(self.starts.tolist()))
 
     def ascending(self) -> "Lists":
         """With each set's members in order."""

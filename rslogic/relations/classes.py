@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from rslogic.arrays import Bools, Codes, Ints
+from rslogic.arrays import Bools, Codes, Ints, places_in_runs
 from rslogic.relations.across_cells import across_cells
 from rslogic.relations.across_ranges import across_ranges
 from rslogic.relations.cells import codes_of, first_equal
@@ -77,7 +77,7 @@ class ClassCounts:
         mixed = np.flatnonzero(same & (self.variety > 1))
         lengths = self.variety[mixed]
         row = np.repeat(mixed, lengths)
-        offset = np.arange(len(row)) - np.repeat(np.cumsum(lengths) - lengths, lengths)
+        offset = places_in_runs(lengths)
         ours, theirs = (
             each.counts[each.starts[each.groups[row]] + offset] for each in (self, wider)
         )

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rslogic.arrays import Bools, Codes, Ints
+from rslogic.arrays import Bools, Codes, Ints, grouped, places_in_runs
 from rslogic.rules.meeting import Spans
 from rslogic.rules.values import Between, Like
 from rslogic.table import Column, Cuts, DecisionTable, Interval
@@ -57,7 +57,7 @@ def joined(ranges: Iterable[Sequence[int]]) -> tuple[Range, ...]:
 def own_ranges(table: DecisionTable, counts: NDArray[np.integer], upward: bool = True) -> Ints:
     """The conditions that each attribute's first so many codes give. An order opens one end."""
     attributes = np.repeat(np.arange(len(counts)), counts)
-    codes = np.arange(len(attributes)) - np.repeat(np.cumsum(counts) - counts, counts)
+    codes = places_in_runs(counts)
     ranges = np.stack([attributes, codes, codes], axis=1, dtype=np.int64)
     for column, places in _by_column(table, attributes) if table.comparisons else ():
         if isinstance(order := table.comparisons.get(column.name), Order):
@@ -84,10 +84,7 @@ def offered_ranges(table: DecisionTable, codes: Codes, downward: Bools) -> tuple
 
 def _by_column(table: DecisionTable, attributes: Ints) -> Iterator[tuple[Column, Ints]]:
     """Each column that is among the attributes, and where."""
-    order = np.argsort(attributes, kind="stable")
-    for places in np.split(order, np.flatnonzero(np.diff(attributes[order])) + 1):
-        if len(places):
-            yield table.conditions[attributes[places[0]]], places
+    return ((table.conditions[attributes[at[0]]], at) for at in grouped(attributes))
 
 
 def spans_of(table: DecisionTable, ranges: Ranges) -> Spans:

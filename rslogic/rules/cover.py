@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rslogic.arrays import Ints, Words
+from rslogic.arrays import Ints, Words, grouped
 from rslogic.compiled import inline, kernel
 from rslogic.compiled import lanes as v
 from rslogic.compiled.lanes import LANES
@@ -25,9 +25,8 @@ def covering(rules: Packed, matcher: Matcher, rows: Ints) -> Ints:
             "choose a cover from; discretise the table, or set min_support"
         )
     lines, conditions = matcher.bitsets(rows), matcher.conditions
-    order = np.argsort(rules.conclusions, kind="stable")
-    chosen = []
-    for rivals in np.split(order, np.flatnonzero(np.diff(rules.conclusions[order])) + 1):
+    chosen = [np.zeros(0, np.int64)]
+    for rivals in grouped(rules.conclusions):
         gains, level, taken = np.full(len(rivals), len(rows)), len(rows), np.empty_like(rivals)
         uncovered, count = lines[-1:].copy(), 0
         while level:

@@ -22,7 +22,6 @@ from rslogic.rules.exact.seeds import Seeds
 from rslogic.rules.find import pose
 from rslogic.rules.induction import Induction
 from rslogic.rules.methods import METHODS
-from rslogic.rules.packed import spelled
 from rslogic.rules.rule_set import RuleSet
 from rslogic.rules.values import condition_text, premise_text, value_text
 from rslogic.runtime.run import Options, Run
@@ -52,7 +51,7 @@ class Derivation:
         words = self.rules.vocabulary
         names = [words.attributes[at] for at, _ in words.conditions]
         for some in self.rules.packed.in_chunks():
-            yield from map(tuple, spelled(some.conditions, names))
+            yield from map(tuple, some.conditions.unpacked(names))
 
 
 @dataclass(frozen=True, repr=False)

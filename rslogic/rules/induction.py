@@ -16,7 +16,7 @@ from rslogic.relations.relation import SEMANTICS, Relation, frozen, relation_of
 from rslogic.rules.conditions import Range, Ranges, as_array, conditions_of, own_ranges, spans_of
 from rslogic.rules.measuring import ByClass, measure
 from rslogic.rules.meeting import Sliced
-from rslogic.rules.packed import Packed, as_lists, compacted
+from rslogic.rules.packed import Packed, compacted
 from rslogic.rules.rule_set import RuleSet
 from rslogic.rules.statistics import Chance
 from rslogic.rules.vocabulary import Classes, Vocabulary
@@ -171,7 +171,7 @@ class Induction:
         ranges = sorted({each for own, _ in rules for each in own})
         conclusions = sorted({each for _, each in rules}, key=lambda each: (len(each), each))
         number: dict[Any, int] = {each: at for at, each in enumerate(ranges)}
-        conditions = as_lists([sorted(map(number.__getitem__, own)) for own, _ in rules])
+        conditions = Lists.holding([sorted(map(number.__getitem__, own)) for own, _ in rules])
         number = {each: at for at, each in enumerate(conclusions)}
         which = np.array([number[each] for _, each in rules], np.int32)
         return self.measured_lists(ranges, conditions, conclusions, which, sort=sort)
@@ -187,7 +187,7 @@ class Induction:
     ) -> RuleSet:
         """The same for many: rule r has the list r of `ranges`, and `conclusions[which[r]]`."""
         spans = spans_of(self.table, ranges)
-        rules = measure(self.by_class, spans, conditions, which, as_lists(conclusions))
+        rules = measure(self.by_class, spans, conditions, which, Lists.holding(conclusions))
         return self.rule_set(ranges, conclusions, rules, sort=sort)
 
     def rule_set(

@@ -13,7 +13,7 @@ from rslogic.files.reading import File, naming, parse_json, read_text
 from rslogic.logic.lists import Lists
 from rslogic.output.outcome import Basis
 from rslogic.relations.relation import SEMANTICS
-from rslogic.rules.packed import Packed, as_lists
+from rslogic.rules.packed import Packed
 from rslogic.rules.rule_set import RuleSet
 from rslogic.rules.saving import FORMAT, VERSION
 from rslogic.rules.statistics import SHUFFLES, Chance, Shuffles
@@ -187,7 +187,7 @@ class _Reader:
             for each in (self.sizes, self.items, self.concluded, self.hits, self.counts)
         )
         matched, having, backed = counts.reshape(-1, 3).T.copy()
-        voted = as_lists(conclusions).take(concluded.astype(np.int64))
+        voted = Lists.holding(conclusions).take(concluded.astype(np.int64))
         conditions_of = Lists.of(items, sizes.astype(np.int64))
         rules = Packed(conditions_of, concluded, Lists(hits, voted.starts), matched, having, backed)
         right = rules.right

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rslogic.arrays import Codes, Ints, Word, Words
+from rslogic.arrays import Codes, Ints, Word, Words, starts_of
 from rslogic.compiled import NONE, inline, kernel, popcount
 from rslogic.compiled import lanes as v
 from rslogic.compiled.lanes import LANES
@@ -31,7 +31,7 @@ class ByClass(NamedTuple):
         rows, lost = Sliced.of(codes), codes == LOST
         known = np.zeros((len(codes) * bool(lost.any()), rows.lines.shape[1]), np.uint64)
         known[:, : sets.words_for(len(labels))] = sets.from_flags(~lost[: len(known)])
-        return cls(rows, Lists.of(labels, np.bincount(labels, minlength=classes)).starts, known)
+        return cls(rows, starts_of(np.bincount(labels, minlength=classes)), known)
 
 
 def measure(

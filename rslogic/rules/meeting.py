@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rslogic.arrays import Bools, Codes, Ints, Words
+from rslogic.arrays import Bools, Codes, Ints, Words, starts_of
 from rslogic.compiled import NONE, inline, kernel, lowest, plain
 from rslogic.compiled import lanes as v
 from rslogic.compiled.lanes import LANES
@@ -35,7 +35,7 @@ class Spans(NamedTuple):
         runs = {at: _runs(codes) for at, codes in scattered.items()}
         sizes = np.ones(len(columns), np.int64)
         sizes[list(runs)] = list(map(len, runs.values()))
-        starts = Lists.of(sizes, sizes).starts
+        starts = starts_of(sizes)
         ends = np.repeat(np.stack([first, last], axis=1, dtype=np.int64), sizes, axis=0)
         for at, each in runs.items():
             ends[starts[at] : starts[at + 1]] = each
@@ -59,7 +59,7 @@ class Sliced(NamedTuple):
     def of(cls, codes: Codes) -> "Sliced":
         """`codes` has a line for each column."""
         rows, depths = codes.shape[1], np.frexp(codes.max(axis=1, initial=0))[1]
-        starts = Lists.of(depths, depths + 1).starts
+        starts = starts_of(depths + 1)
         everyone = line_of(np.ones(rows, np.bool_))
         lines = np.zeros((starts[-1] + 1, everyone.shape[1]), np.uint64)
         used = lines[:, : sets.words_for(rows)]

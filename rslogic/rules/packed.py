@@ -1,7 +1,6 @@
 """Rules as arrays of numbers."""
 
-from collections.abc import Iterator, Sequence
-from itertools import chain, pairwise
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,19 +14,6 @@ from rslogic.rules.vocabulary import Vocabulary
 MEASURES = ("support", "confidence", "coverage", "lift")
 _LEAST_GAIN = 0.001
 _UNPACKED_AT_ONCE = 4096  # rules
-
-
-def as_lists(lists: Sequence[Sequence[int]]) -> Lists:
-    members = np.fromiter(chain.from_iterable(lists), np.int32)
-    return Lists.of(members, np.fromiter(map(len, lists), np.int64))
-
-
-def spelled(lists: Lists, words: Sequence[Any] | None = None) -> list[list[Any]]:
-    """As Python lists, with `words[member]` for each member if words are given."""
-    members = lists.members.tolist()
-    if words is not None:
-        members = list(map(words.__getitem__, members))
-    return [members[start:end] for start, end in pairwise(lists.starts.tolist())]
 
 
 def compacted(lists: Lists, count: int) -> tuple[Lists, Ints]:
@@ -156,7 +142,7 @@ def gains(words: Vocabulary, rules: Packed) -> Floats:
     classes of a conclusion count as one.
     """
     sizes, (hits, starts) = np.array(words.class_sizes), rules.hits
-    usual = sizes[as_lists(words.conclusions).take(rules.conclusions).members] / sizes.sum()
+    usual = sizes[Lists.holding(words.conclusions).take(rules.conclusions).members] / sizes.sum()
     shares = hits / np.repeat(rules.matched, rules.hits.sizes)
     if words.graded:
         usual, shares = (

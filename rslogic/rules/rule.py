@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from rslogic.rules.matching import rows_of_rule
-from rslogic.rules.packed import Packed, measures, spelled
+from rslogic.rules.packed import Packed, measures
 from rslogic.rules.statistics import statistics
 from rslogic.rules.values import condition_text, premise_text
 from rslogic.rules.wording import Wording
@@ -92,7 +92,7 @@ class Batch:
         known = dict[tuple[int, ...], list[Fraction]]()
         terms = np.stack([*chain.from_iterable(measures(words, some).values())], axis=1).tolist()
         for at, (own, conclusion, numbers) in enumerate(
-            zip(spelled(some.conditions), some.conclusions.tolist(), terms, strict=True)
+            zip(some.conditions.unpacked(), some.conclusions.tolist(), terms, strict=True)
         ):
             if (key := tuple(numbers)) not in known:  # fractions are slow to make, and few differ
                 known[key] = list(map(Fraction, numbers[::2], numbers[1::2]))

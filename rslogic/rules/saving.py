@@ -8,7 +8,7 @@ import numpy as np
 from rslogic.arrays import Ints
 from rslogic.output.grids import json_object
 from rslogic.output.strict_json import to_json
-from rslogic.rules.packed import Packed, compacted, measures, spelled
+from rslogic.rules.packed import Packed, compacted, measures
 from rslogic.rules.statistics import Chance, statistics
 from rslogic.rules.values import Like, condition_to_json
 from rslogic.rules.vocabulary import Vocabulary
@@ -65,7 +65,7 @@ def records(words: Vocabulary, rules: Packed, chance: Chance | None) -> Iterator
     for some in rules.in_chunks():
         first, kinds = _alike(words, some, chance)
         endings = list(_endings(words, some.take(first), chance))
-        for own, kind in zip(spelled(some.conditions, conditions), kinds.tolist(), strict=True):
+        for own, kind in zip(some.conditions.unpacked(conditions), kinds.tolist(), strict=True):
             yield f'{{"conditions": {{{", ".join(own)}}}, {endings[kind]}'
 
 
@@ -86,7 +86,7 @@ def _endings(words: Vocabulary, rules: Packed, chance: Chance | None) -> Iterato
     columns = {
         "decisions": [[value_to_json(words.classes[c]) for c in each] for each in concluded],
         "matched": rules.matched.tolist(),
-        "hits": spelled(rules.hits),
+        "hits": list(rules.hits.unpacked()),
         "having": rules.having.tolist(),
         "backed": rules.backed.tolist(),
         **{name: np.divide(*terms).tolist() for name, terms in measures(words, rules).items()},

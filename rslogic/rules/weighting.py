@@ -12,7 +12,7 @@ from rslogic.compiled import NONE, ONE, kernel, lowest
 from rslogic.errors import OptionError
 from rslogic.logic.lists import Lists
 from rslogic.rules.matching import Matcher
-from rslogic.rules.packed import as_lists, gain
+from rslogic.rules.packed import gain
 from rslogic.rules.rule_set import RuleSet
 from rslogic.rules.vocabulary import class_code
 from rslogic.runtime.run import Run
@@ -85,7 +85,7 @@ def weigh(rules: RuleSet, table: DecisionTable, weights: Floats, run: Run) -> Fl
     """
     matcher, sums = Matcher(rules.vocabulary, rules.packed, table), np.zeros((2, len(rules)))
     labels = match_codes(table.columns[-1], rules.classes)
-    concluded = as_lists(rules.vocabulary.conclusions).take(rules.packed.conclusions)
+    concluded = Lists.holding(rules.vocabulary.conclusions).take(rules.packed.conclusions)
     for start in range(0, len(table), _ROWS_AT_ONCE):
         run.check()
         rows = np.arange(start, min(start + _ROWS_AT_ONCE, len(table)))

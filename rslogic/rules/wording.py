@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rslogic.rules.packed import MEASURES, Packed, measures, spelled
+from rslogic.rules.packed import MEASURES, Packed, measures
 from rslogic.rules.statistics import STATISTICS, Chance, statistics
 from rslogic.rules.values import condition_text, premise_text
 from rslogic.rules.vocabulary import Vocabulary
@@ -50,7 +50,7 @@ class Wording:
         return map("{} => {}".format, *self._sides(some))
 
     def _sides(self, some: Packed) -> tuple[list[str], list[str]]:
-        premises = map(premise_text, spelled(some.conditions, self.conditions))
+        premises = map(premise_text, some.conditions.unpacked(self.conditions))
         return list(premises), list(map(self.conclusions.__getitem__, some.conclusions.tolist()))
 
 

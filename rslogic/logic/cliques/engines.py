@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import islice
 
 import numpy as np
 
@@ -87,10 +87,5 @@ def by_networkx(graph: Graph, run: Run) -> Iterator[Lists]:
         friendships.add_edges_from((u, v) for u in earlier)
     cliques = networkx.find_cliques(friendships)
     while some := list(islice(cliques, 64)):
-        yield as_lists(some)
+        yield Lists.holding(some)
         run.check()
-
-
-def as_lists(family: list[Int32s] | list[list[int]]) -> Lists:
-    members = np.fromiter(chain.from_iterable(family), np.int32)
-    return Lists.of(members, np.fromiter(map(len, family), np.int64))

@@ -7,7 +7,6 @@ import numpy as np
 
 from rslogic.compiled import ONE
 from rslogic.logic import sets
-from rslogic.logic.cliques.engines import as_lists
 from rslogic.logic.cliques.graph import Graph
 from rslogic.logic.cnf import check_formula_size
 from rslogic.logic.engines.registry import check_engine, solve_all
@@ -44,4 +43,4 @@ def _left_out(problem: Problem, found: Found) -> Lists:
     """What each prime implicant leaves out, unless an earlier friend could join that."""
     graph, later, earlier = problem.label
     left = [later[~flags] for flags in sets.to_flags(found.implicants(), problem.variables)]
-    return as_lists([each for each in left if graph.clashing(earlier, each).any(axis=1).all()])
+    return Lists.holding([each for each in left if graph.clashing(earlier, each).any(axis=1).all()])

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rslogic.arrays import Codes, Ints, Words
+from rslogic.arrays import Codes, Ints, Words, starts_of
 from rslogic.compiled import NONE, ONE, inline, kernel, lowest, plain_parts
 from rslogic.compiled import lanes as v
 from rslogic.compiled.lanes import LANES
@@ -21,7 +21,7 @@ from rslogic.rules.exact.seeds import Seeds
 from rslogic.rules.induction import Induction, Thresholds
 from rslogic.rules.measuring import ByClass, count_rows, word_between
 from rslogic.rules.meeting import SPAN, Sliced, Spans, between, meeting
-from rslogic.rules.packed import Packed, as_lists
+from rslogic.rules.packed import Packed
 
 
 class _Seeds(NamedTuple):
@@ -43,14 +43,14 @@ class Harvest:
         self.thresholds, self.table = induction.thresholds, induction.by_class
         self.where = induction.where
         self.conclusions = tuple(sorted(set(seeds.conclusions), key=lambda each: (len(each), each)))
-        self.classes = as_lists(self.conclusions)
+        self.classes = Lists.holding(self.conclusions)
         number = {each: at for at, each in enumerate(self.conclusions)}
         conclusions = np.array([number[each] for each in seeds.conclusions], np.int32)
         codes = seeds.offered.take(seeds.rows, axis=1)
         self.ranges, codes = offered_ranges(induction.table, codes, seeds.downward)
         self.spans = spans_of(induction.table, self.ranges)
         counts = np.bincount(self.ranges[:, 0], minlength=len(codes))
-        offsets = Lists.of(codes, counts).starts
+        offsets = starts_of(counts)
         self.grades = None
         if seeds.mirror is not None and not keep_implied:
             self.grades = Grades.of(induction, self.ranges, self.spans, self.classes)

@@ -15,7 +15,6 @@ from rslogic.relations.classes import class_counts, is_equivalence
 from rslogic.relations.pairs import Demand
 from rslogic.relations.relation import SEMANTICS, Relation, Separator, frozen, relation_of
 from rslogic.rules.induction import Induction
-from rslogic.rules.packed import as_lists, spelled
 from rslogic.rules.sharing import in_proportion
 from rslogic.rules.vocabulary import Classes
 from rslogic.runtime.run import Run
@@ -75,7 +74,7 @@ class Seeds:
 
     def demand(self, labels: Codes, exempt: Sequence[Classes]) -> Demand:
         """For the pair kernel, whose left rows are then the seeds."""
-        members, starts = as_lists(exempt)
+        members, starts = Lists.holding(exempt)
         return Demand(labels, frozen(self.goals), starts, members, mutual=False)
 
 
@@ -175,10 +174,10 @@ def possible(induction: Induction) -> Seeds:
     # A clause is empty unless all of S(x) lies in the upper approximation.
     near = class_counts(relation, None, run, labels=frozen(places))
     decided, aims = list(map(frozenset, found)), []
-    for own in spelled(Lists(near.labels, near.starts)):
+    for own in Lists(near.labels, near.starts).unpacked():
         run.check()
         aims.append(sorted(frozenset.intersection(*sorted((decided[p] for p in own), key=len))))
-    leaders, goals = np.unique(near.groups, return_index=True)[1], as_lists(aims)
+    leaders, goals = np.unique(near.groups, return_index=True)[1], Lists.holding(aims)
     return Seeds(
         relation,
         induction.offered,

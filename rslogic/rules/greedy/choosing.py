@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rslogic.arrays import Codes, Ints
+from rslogic.arrays import Codes, Ints, starts_of
 from rslogic.compiled import inline
-from rslogic.logic.lists import Lists
 from rslogic.rules.induction import Induction
 
 Offer = tuple[int, int, int, int, int]
@@ -38,7 +37,7 @@ class Index(NamedTuple):
         zeros = np.cumsum(values + 1) - values
         slots = (zeros[:, None] + np.maximum(induction.codes, -1)).astype(np.int32)
         sizes = np.bincount(slots.ravel(), minlength=(values + 1).sum())
-        starts = Lists.of(sizes, sizes).starts
+        starts = starts_of(sizes)
         numbers = np.minimum(np.array(ordered, np.int64), nameable)
         return cls(slots.T.copy(), starts, zeros, values, numbers, nameable)
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from rslogic.arrays import Floats, Ints
+from rslogic.logic.lists import Lists
 from rslogic.rules.matching import Matcher
-from rslogic.rules.packed import as_lists
 from rslogic.rules.prediction.voting import Ballots, Poll, tally
 from rslogic.rules.rule_set import RuleSet
 from rslogic.runtime.run import Run
@@ -33,7 +33,7 @@ class Vote:
         self.rules, self.matcher, self.weights = rules, matcher, weights
         self.active = np.flatnonzero(weights)
         words, sizes = rules.vocabulary, np.array(rules.vocabulary.class_sizes)
-        self.classes = as_lists(words.conclusions).take(rules.packed.conclusions[self.active])
+        self.classes = Lists.holding(words.conclusions).take(rules.packed.conclusions[self.active])
         self.usual: Floats = sizes / sizes.sum()
         self.by_size = np.argsort(-sizes, kind="stable")  # so that a tie goes to the larger class
 
