@@ -87,8 +87,9 @@ def parted(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
 def chance_of(induction: Induction) -> Chance:
     """Methods that do not search by confidence find at best the certain rules."""
     confidence = induction.min_confidence if METHODS[induction.method].confidence else 1.0
-    question = induction.table, induction.method, induction.missing, induction.cutting
-    shuffling = Shuffling(*question, induction.min_support, confidence, induction.run.max_size)
+    question = induction.table, induction.method, induction.missing
+    terms = induction.min_support, confidence, induction.cutting, induction.joining
+    shuffling = Shuffling(*question, terms, induction.run.max_size)
     return replace(induction.chance, confidence=confidence, source=shuffling)
 
 
@@ -126,6 +127,7 @@ def pose(
         float(exact_share("min_support", min_support)),
         confidence or METHODS[name].confidence,
         cutting=METHODS[name].cuts_numbers,
+        joining=METHODS[name].joining,
         target=label,
         where=read_constraint(where, table.attributes),
         asked={key: text for key, text in asked.items() if text},

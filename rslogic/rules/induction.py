@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -22,6 +22,9 @@ from rslogic.rules.statistics import Chance
 from rslogic.rules.vocabulary import Classes, Vocabulary
 from rslogic.runtime.run import Run
 from rslogic.table import LOST, Column, DecisionTable
+
+Joining = Literal["none", "grid", "any"]
+"""Which bins of a discretised table a condition may span: "grid" means those that "auto" made."""
 
 
 class Thresholds(NamedTuple):
@@ -46,6 +49,7 @@ class Induction:
     min_confidence: float = 0
     cutting: bool = False
     """Whether a range of numbers stands for an interval, with cuts between the values."""
+    joining: Joining = "none"
     target: int | None = None
     """The class whose rules are wanted, if not all are."""
     width: int | None = None
@@ -125,7 +129,7 @@ class Induction:
             return False
         if (cutting := self.table.cuttings.get(column.name)) is None:
             return self.cutting and column.numeric
-        return self.method == "short" or (self.method == "probable" and cutting.may_join_bins)
+        return self.joining == "any" or (self.joining == "grid" and cutting.may_join_bins)
 
     def values_of(self, column: Column) -> int:
         """How many values a condition may name. A gap may be one."""

@@ -11,7 +11,7 @@ from rslogic.rules.exact.search import exact_rules
 from rslogic.rules.exact.seeds import Seeds, certain, credible, generalized, minimal, possible
 from rslogic.rules.greedy.mlem2 import mlem2_rules
 from rslogic.rules.greedy.sampling import sampled_rules
-from rslogic.rules.induction import Induction
+from rslogic.rules.induction import Induction, Joining
 from rslogic.rules.probable.search import probable_rules
 from rslogic.rules.rule_set import RuleSet
 from rslogic.rules.short.find import short_rules
@@ -28,6 +28,7 @@ class Method:
     exact: bool = False
     """Whether it lists every rule of its definition, however many there are."""
     cuts_numbers: bool = False
+    joining: Joining = "none"
     declared: bool = False
     """Whether it has a meaning under tolerances, orders and relations of one's own."""
     confidence: float = 0
@@ -50,11 +51,18 @@ METHODS: dict[str, Method] = {
     "certain": _from_formulas(certain),
     "possible": _from_formulas(possible),
     "credible": _from_formulas(credible, declared=False),
-    "probable": Method(probable_rules, "lost", exact=True, declared=True, confidence=0.9),
+    "probable": Method(
+        probable_rules, "lost", exact=True, joining="grid", declared=True, confidence=0.9
+    ),
     "mlem2": Method(mlem2_rules, "characteristic", {"approximation": "lower"}, cuts_numbers=True),
     "sampled": Method(sampled_rules, "value", {"seed": 0}, cuts_numbers=True),
     "short": Method(
-        short_rules, "value", {"seed": 0, "max_rules": None}, cuts_numbers=True, declared=True
+        short_rules,
+        "value",
+        {"seed": 0, "max_rules": None},
+        cuts_numbers=True,
+        joining="any",
+        declared=True,
     ),
 }
 

@@ -16,7 +16,7 @@ from rslogic.compiled import NONE, inline, kernel, popcount
 from rslogic.logic import sets
 from rslogic.logic.lists import Lists
 from rslogic.relations.relation import relation_of
-from rslogic.rules.induction import Induction
+from rslogic.rules.induction import Induction, Joining
 from rslogic.rules.probable.goals import Conditions, aims_of
 from rslogic.rules.probable.walk import Goal, Stack, walk
 from rslogic.rules.statistics import (
@@ -45,16 +45,14 @@ class Shuffling:
     table: DecisionTable
     method: str
     missing: str
-    cutting: bool
-    min_support: float
-    confidence: float
+    terms: tuple[float, float, bool, Joining]
+    """Those that follow `run` in an Induction."""
     max_size: int | None
 
     def __call__(self) -> Shuffles:
         relation = relation_of(self.table, self.missing)
-        bounds = self.min_support, self.confidence, self.cutting
         return _shuffled(
-            Induction(self.table, relation, self.method, Run(), *bounds), self.max_size
+            Induction(self.table, relation, self.method, Run(), *self.terms), self.max_size
         )
 
 
