@@ -1,4 +1,5 @@
 from base64 import b64encode
+from itertools import count
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -17,6 +18,15 @@ settings.register_profile(
     "long", settings.get_profile("rslogic"), derandomize=False, max_examples=2000
 )
 settings.load_profile("rslogic")
+
+
+@pytest.fixture
+def ticking(monkeypatch):
+    """Time moves by a fixed step at each look, so a time-out comes at one point on any machine."""
+    from rslogic.compiled import compiling
+
+    ticks = count(step=0.002)
+    monkeypatch.setattr("rslogic.runtime.clock.monotonic", lambda: next(ticks) + compiling.seconds)
 
 
 @pytest.fixture

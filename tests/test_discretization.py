@@ -49,7 +49,7 @@ def test_exact_is_no_worse_than_the_heuristic_on_iris():
     assert len(rs.positive_region(exact)) == len(table)
 
 
-def test_exact_says_when_it_cannot_finish():
+def test_exact_says_when_it_cannot_finish(ticking):
     with pytest.raises(rs.OutOfTimeError, match="discernibility"):
         rs.discretize(as_table(uniform(300, 10, 30)), "exact", timeout=0.2)
     with pytest.raises(rs.TooLargeError, match="discernibility"):

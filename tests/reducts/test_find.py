@@ -142,7 +142,7 @@ def test_what_cannot_be_answered_is_refused():
         rs.find_reducts(np.zeros((2, 2)))
 
 
-def test_a_timeout_covers_building_the_clauses():
+def test_a_timeout_covers_building_the_clauses(ticking):
     table, stages = as_table(uniform(60_000, 50, 4)), set()
     found = rs.find_reducts(table, timeout=0.3, progress=lambda now: stages.add(now.stage))
     assert (found.status, len(found)) == ("timeout", 0)

@@ -79,9 +79,9 @@ def test_a_tall_wide_table_needs_no_whole_formula():
     assert list(rs.find_reducts(as_table(cells), max_size=3)) == [("a3", "a40", "a66")]
 
 
-def test_a_timeout_gives_the_best_found_and_a_proven_bound():
+def test_a_timeout_gives_the_best_found_and_a_proven_bound(ticking):
     table = as_table(uniform(400, 120, 2))
-    found = rs.shortest_reducts(table, timeout=1.5)
+    found = rs.shortest_reducts(table, timeout=0.5)
     assert (found.status, found.optimal) == ("timeout", False)
     assert 1 < found.lower_bound < found.cost == len(found[0])
     assert rs.verify_reduct(table, found[0], shortest=False).is_reduct

@@ -61,11 +61,11 @@ def test_rows_keep_their_positions_when_others_are_dropped():
     assert verdict.conflict == (1, 2)
 
 
-def test_what_time_did_not_decide_is_none():
+def test_what_time_did_not_decide_is_none(ticking):
     table = as_table(uniform(400, 120, 2))
     verdict = rs.verify_reduct(table, ["a1"], timeout=0)
     assert (verdict.status, verdict.sufficient, verdict.is_reduct) == ("timeout", None, None)
-    best = rs.shortest_reducts(table, timeout=1.5)[0]
+    best = rs.shortest_reducts(table, timeout=0.5)[0]
     verdict = rs.verify_reduct(table, best, timeout=0.3)
     assert (verdict.status, verdict.is_reduct, verdict.is_shortest) == ("timeout", True, None)
 
