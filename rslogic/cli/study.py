@@ -11,7 +11,7 @@ from typing import Any
 from cyclopts import Argument, ArgumentCollection, Token
 
 from rslogic.errors import InputError, OptionError, unknown
-from rslogic.files.reading import load, to_utf8
+from rslogic.files.reading import load, naming, to_utf8
 
 PATHS = {"file", "files", "rules", "costs", "reducts", "certificate", "output", "save"}
 _TABLES = {"within", "order", "costs", "discretize", "class-weight"}
@@ -65,11 +65,12 @@ def apply_study(
 def _read(path: str) -> dict[str, Any]:
     import tomllib
 
-    try:
-        return tomllib.loads(to_utf8(load(path), None)[0].decode())
-    except (ValueError, RecursionError) as error:
-        cause = error if isinstance(error, InputError) else f"this is not valid TOML: {error}"
-        raise InputError(f"{path}: {cause}") from None
+    with naming(path):
+        text = to_utf8(load(path), None)[0].decode()
+        try:
+            return tomllib.loads(text)
+        except (ValueError, RecursionError) as error:
+            raise InputError(f"this is not valid TOML: {error}") from None
 
 
 def _key(name: str) -> str:

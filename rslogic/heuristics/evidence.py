@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from rslogic.criteria.criterion import Criterion, Table
-from rslogic.heuristics.loops import Move, suffices
+from rslogic.heuristics.loops import Move, keeps_all_rows
 from rslogic.logic.dropping import spare
 from rslogic.relations.relation import check_table, relation_of
 from rslogic.table import DecisionTable
@@ -41,5 +41,5 @@ def by_evidence(table: Table, criterion: Criterion, stop: bool) -> Iterator[Move
     n, complete = len(criterion.relation), criterion.relation.missing == "drop"
     gaps = [0 if complete else column.missing for column in table.conditions]
     order = sorted(range(len(gaps)), key=lambda attribute: -gaps[attribute])
-    for attribute in spare(order, partial(suffices, criterion), criterion.run, stop=stop):
+    for attribute in spare(order, partial(keeps_all_rows, criterion), criterion.run, stop=stop):
         yield Move("drop", attribute, Fraction(gaps[attribute], n))

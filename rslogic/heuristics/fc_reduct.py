@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from rslogic.criteria.criterion import Criterion
-from rslogic.heuristics.loops import Move, suffices
+from rslogic.heuristics.loops import Move, keeps_all_rows
 from rslogic.logic.dropping import spare
 from rslogic.relations.classes import class_counts
 
@@ -23,6 +23,6 @@ def fc_reduct(criterion: Criterion, exact: bool) -> Iterator[Move]:
         part = class_counts(relation, attributes, run)
         return bool((part.count_of(relation.labels) * full.sizes == agreeing * part.sizes).all())
 
-    enough = partial(suffices, criterion) if exact else same_shares
+    enough = partial(keeps_all_rows, criterion) if exact else same_shares
     for attribute in spare(range(len(criterion.names)), enough, run, monotone=exact):
         yield Move("drop", attribute, None)

@@ -56,5 +56,5 @@ def greedy(
             yield Move("drop", attribute, score.goal)
 
 
-def suffices(criterion: Criterion, attributes: Sequence[int]) -> bool:
+def keeps_all_rows(criterion: Criterion, attributes: Sequence[int]) -> bool:
     return bool(criterion.kept(attributes).all())

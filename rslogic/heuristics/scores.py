@@ -10,7 +10,7 @@ import numpy as np
 
 from rslogic.arrays import Bools, Ints
 from rslogic.criteria.criterion import Criterion
-from rslogic.heuristics.loops import Value, suffices
+from rslogic.heuristics.loops import Value, keeps_all_rows
 from rslogic.measures import Seen
 from rslogic.relations.cells import codes_of, first_equal
 from rslogic.relations.classes import ClassCounts, counts_under
@@ -85,7 +85,7 @@ class RowScore:
             self._settle()
 
     def reached_by(self, attributes: Sequence[int]) -> bool:
-        return suffices(self.criterion, attributes)
+        return keeps_all_rows(self.criterion, attributes)
 
     def _look_at(self, relation: Relation) -> None:
         self.relation = relation

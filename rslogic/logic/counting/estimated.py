@@ -37,10 +37,6 @@ class Estimate(SetOutcome):
         self.shares = {name: each.share for name, each in self._names.items()}
         self.share_intervals = {name: each.share_interval for name, each in self._names.items()}
 
-    @property
-    def facts(self) -> Mapping[str, Any]:
-        return self._facts
-
     def total(self) -> int:
         return self.count or 0
 
