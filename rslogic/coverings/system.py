@@ -8,14 +8,14 @@ from typing import Unpack
 
 import numpy as np
 
-from rslogic.approximations import positive_region
 from rslogic.coverings.covering import Covering, Objects
 from rslogic.coverings.labels import GivenBlocks, StrangerError, objects_of, some_objects
 from rslogic.coverings.separators import separators_of
 from rslogic.errors import InputError, OptionError, TooLargeError, unknown
 from rslogic.output.phrases import counted
+from rslogic.relations.classes import class_counts
 from rslogic.relations.relation import Relation
-from rslogic.runtime.run import Effort
+from rslogic.runtime.run import Effort, Run
 from rslogic.table import Column
 from rslogic.table.objects import column_from_cells
 from rslogic.table.roles import one_or_many, repeated
@@ -89,7 +89,11 @@ class CoveringSystem:
         """The objects whose neighbourhood lies in one decision class."""
         if self.decisions is None:
             raise OptionError("this needs decisions, and the system has none")
-        return positive_region(self, attributes, **effort)
+        run, chosen = Run(**effort), self.positions(attributes)
+        with run.whole():
+            run.stage = "finding neighbourhoods"
+            variety = class_counts(self.relation(), chosen, run).variety
+        return frozenset(self.objects[x] for x in np.flatnonzero(variety == 1).tolist())
 
     @cached_property
     def is_consistent(self) -> bool:
