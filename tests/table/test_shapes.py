@@ -23,7 +23,7 @@ SAVED = {
     "utf-16": CLEAN.encode("utf-16"),
     "utf-16 without bom": CLEAN.encode("utf-16-le"),
     "cp1252": CLEAN.encode("cp1252"),
-    "gzip": gzip.compress(CLEAN.encode()),
+    "gzip": gzip.compress(CLEAN.encode(), mtime=0),
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "no last newline": CLEAN.rstrip(),
@@ -124,7 +124,7 @@ def test_a_broken_row_is_refused_with_its_line(row, after):
         (CLEAN, {"format": "json"}, ["--input-format"]),
         (CLEAN, {"case": "upper"}, ["--case"]),
         (CLEAN, {"sheet": "one"}, ["--sheet"]),
-        (gzip.compress(CLEAN.encode())[:-9], {}, ["damaged"]),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-9], {}, ["damaged"]),
     ],
 )
 def test_refusals_name_the_cause(content, options, parts):
