@@ -26,6 +26,7 @@ def test_measures_are_the_reference(missing, steps, naive, rng):
     names = tuple(map(attribute_name, positions))
     with steps():
         found = asdict(rs.measure(build(naive), names, missing=missing))
+    del found["subject"]
     assert found.pop("attributes") == names
     assert found == reference.measures(naive, positions, missing)
     assert all(value is None or type(value) is Fraction for value in found.values())

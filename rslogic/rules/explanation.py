@@ -67,7 +67,10 @@ class Explanation(Result):
     status: str
     why_none: str = ""
 
-    def lines(self, format: str = "text") -> Iterator[str]:
+    def lines(self, format: str | int = "text") -> Iterator[str]:
+        """A number asks for the text, with at most so many lines of each step."""
+        if isinstance(format, int):
+            return self._text(format)
         return self._text(None) if format == "text" else super().lines(format)
 
     def preview(self, width: int | None = None) -> Iterator[str]:
