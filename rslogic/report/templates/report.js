@@ -21,7 +21,8 @@ function sortBy(heading) {
   heading.setAttribute("aria-sort", descending ? "descending" : "ascending");
 }
 
-for (const heading of document.querySelectorAll("thead th")) {
+// The summary's rules are read from the top, so they keep their order.
+for (const heading of document.querySelectorAll("section:not(#summary) thead th")) {
   const button = document.createElement("button");
   button.append(...heading.childNodes);
   heading.append(button);
