@@ -42,7 +42,8 @@ class Wording:
             **statistics(words, some, self.chance),
         }
         if for_people:
-            columns["rows"] = _written("{}/{}", columns["right"], columns["matched"])
+            counts = columns["right"], columns["matched"], some.backed.tolist()
+            columns["rows"] = list(map(cache(_rows_text), *counts))
             columns["interval"] = _written("[{:.2f}, {:.2f}]", columns["low"], columns["high"])
         return {name: columns[name] for name in COLUMNS[for_people]}
 
@@ -52,6 +53,11 @@ class Wording:
     def _sides(self, some: Packed) -> tuple[list[str], list[str]]:
         premises = map(premise_text, some.conditions.unpacked(self.conditions))
         return list(premises), list(map(self.conclusions.__getitem__, some.conclusions.tolist()))
+
+
+def _rows_text(right: int, matched: int, backed: int) -> str:
+    """24/24 alone would read as 24 rows of evidence, though most may match only through a gap."""
+    return f"{right}/{matched}" + f" ({backed} known)" * (backed < right)
 
 
 def _written(layout: str, *columns: list[Any]) -> list[str]:

@@ -102,3 +102,8 @@ def test_none_is_no_count_row_or_seed():
             ask(table, None)
     with pytest.raises(rs.OptionError, match="seed must be a whole number"):
         rs.estimate_reducts(table, seed=None)
+
+
+def test_rows_that_match_through_a_gap_are_not_printed_as_evidence():
+    table = rs.DecisionTable.from_rows([(0, 0), (None, 0), (None, 0), (1, 1)], "ad")
+    assert "3/3 (1 known)" in "".join(rs.find_rules(table, target=0).lines())
