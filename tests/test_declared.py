@@ -261,3 +261,10 @@ def test_public_tables(row):
     found = rs.find_reducts(table, kind=row["kind"])
     assert len(rs.positive_region(table)) == row["positive_region"]
     assert digest(map(table.positions, found)) == row["digest"]
+
+
+def test_a_frame_keeps_the_order_of_a_criterion():
+    table = rs.DecisionTable.from_rows([("low", 0), ("high", 1), (None, 1)], ["safety", "d"])
+    table = rs.declare(table, increasing="all", order={"safety": ["low", "med", "high"]})
+    again = rs.declare(rs.DecisionTable.from_frame(table.to_frame()), increasing="all")
+    assert again == table and again.orders == table.orders

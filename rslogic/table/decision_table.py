@@ -16,7 +16,7 @@ from rslogic.output.phrases import counted, listed
 from rslogic.table import objects
 from rslogic.table.basis import basis_of
 from rslogic.table.column import Column
-from rslogic.table.comparisons import Declaration
+from rslogic.table.comparisons import Declaration, Order
 from rslogic.table.interval import Cuts, Cutting
 from rslogic.table.notes import doubt_on, notes_on
 from rslogic.table.roles import (
@@ -188,12 +188,13 @@ class DecisionTable:
         return list(zip(*(each.cells() for each in self.columns), strict=True)) or [()] * len(self)
 
     def to_frame(self) -> Any:
-        """The table as a pandas frame, the decision last."""
+        """The table as a pandas frame, the decision last. A criterion in words keeps its order."""
         pandas = import_extra("pandas", "pandas")
-        return pandas.DataFrame(
-            {column.name: _series(pandas, column) for column in self.columns},
-            index=range(len(self)),
-        )
+        series = {column.name: _series(pandas, column) for column in self.columns}
+        for name, order in self.orders.items():
+            if isinstance(self.comparisons.get(name), Order) and name not in self.cuts:
+                series[name] = pandas.Categorical(series[name], order, ordered=True)
+        return pandas.DataFrame(series, index=range(len(self)))
 
     @cached_property
     def basis(self) -> Basis:
