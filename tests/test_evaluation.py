@@ -159,3 +159,16 @@ def test_what_cannot_be_evaluated_is_named():
         evaluate(rs.DecisionTable.from_rows([[n] for n in range(1001)], "d", "d"))
     with pytest.raises(rs.OutOfTimeError):
         evaluate(mixed(20), timeout=0)
+
+
+@pytest.mark.parametrize("method", ["mdl", "frequency"])
+def test_cuts_that_saw_the_held_out_decisions_are_owned_up_to(method):
+    table = rs.DecisionTable.from_rows([(at / 3, at > 9) for at in range(20)], "ad")
+    cut, recipe = rs.discretize(table, method), Recipe(method="certain", discretize=method)
+    for result, flattered in [
+        (evaluate(cut, Recipe(method="certain"), folds=2), method == "mdl"),
+        (rs.compare_heuristics(cut, ["eiqbar"], folds=2), method == "mdl"),
+        (evaluate(table, recipe, folds=2), False),
+        (rs.compare_heuristics(table, ["eiqbar"], folds=2, discretize=method), False),
+    ]:
+        assert ("flatters" in "".join(result.lines())) == flattered

@@ -9,10 +9,12 @@ from rslogic.errors import OptionError, RslogicError, check_choice, whole_or_non
 from rslogic.experiments.comparison import Comparison
 from rslogic.experiments.contest import Contest, Terms
 from rslogic.experiments.entrants import Given, entrants_of, usual_entrants
+from rslogic.learning.folds import fitted_cuts
 from rslogic.learning.recipe import Binning
 from rslogic.measures import MEASURES
 from rslogic.output.outcome import Subject
 from rslogic.runtime.run import Effort, Run
+from rslogic.table import DecisionTable
 from rslogic.table.roles import one_or_many
 
 FOLDS = 10
@@ -76,6 +78,7 @@ def compare_heuristics(
         shown,
         folds,
         seed,
+        any(isinstance(c.given, DecisionTable) and fitted_cuts(c.given) for c in contests.values()),
     )
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from rslogic.experiments.optima import Optimum
 from rslogic.experiments.trials import Standing, Trial, standings
+from rslogic.learning.folds import FLATTERED
 from rslogic.measures import MEASURES, Measures
 from rslogic.output.grids import Grid, shown
 from rslogic.output.outcome import Basis, Subject
@@ -31,6 +32,8 @@ class Comparison(Records[Trial]):
     """Those to write. Default: all for programs; for people three, or none with many tables."""
     folds: int
     seed: int
+    flattered: bool
+    """Whether some table came with cuts that had seen the held-out decisions."""
 
     @property
     def optima(self) -> dict[str, Optimum]:
@@ -59,7 +62,7 @@ class Comparison(Records[Trial]):
         else:
             facts["optima"] = optima[None]
         if self.folds:
-            facts |= {"folds": self.folds, "seed": self.seed}
+            facts |= {"folds": self.folds, "seed": self.seed, "flattered": self.flattered}
         spare = [*reversed(MAIN_MEASURES)] if self.measures is None else []
         spare += ["sufficient", "shortest", "kind", "seconds"]
         summary = list(self._summary())
@@ -106,6 +109,7 @@ class Comparison(Records[Trial]):
                 f"accuracy of the default classifier in {self.folds} folds with seed {self.seed}, "
                 "each making its own selection"
             )
+            yield from [FLATTERED] * self.flattered
         for name, basis in self.bases.items() if self.many else ():
             if said := "; ".join(f"{how}: {what}" for how, what in basis.phrases.items()):
                 yield f"{shown((name,))} ({said})"

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rslogic.errors import TooLargeError
-from rslogic.learning.folds import decision_of, stratified_folds
+from rslogic.learning.folds import decision_of, fitted_cuts, stratified_folds
 from rslogic.learning.held_out import HeldOutRule, HeldOutRules, tested
 from rslogic.learning.recipe import Recipe
 from rslogic.learning.scores import Evaluation
@@ -75,6 +75,7 @@ def evaluate(
         limited=limited,
         condition_counts=tuple(sizes),
         probabilities=shares,
+        flattered=bool(fitted_cuts(table)),
         basis=rules.subject.basis,
         rules=HeldOutRules.of(tests) if by_rule else None,
     )

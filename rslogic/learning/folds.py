@@ -8,6 +8,8 @@ from rslogic.output.phrases import counted
 from rslogic.relations.relation import check_table
 from rslogic.table import Column, DecisionTable
 
+FLATTERED = "cut beforehand to fit all rows, which flatters held-out figures"
+
 
 def stratified_folds(table: DecisionTable, folds: int, seed: int) -> Ints:
     """Each row's fold. The folds' sizes differ by one at most, and so do their rows of a class."""
@@ -28,3 +30,8 @@ def decision_of(table: DecisionTable) -> Column:
         raise OptionError("this question needs a table that has a decision; name one")
     table.check_decision()
     return table.target
+
+
+def fitted_cuts(table: DecisionTable) -> tuple[str, ...]:
+    """The attributes whose cuts were chosen by looking at the decision."""
+    return tuple(name for name, each in table.cuttings.items() if each.method and not each.is_blind)

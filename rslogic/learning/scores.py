@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rslogic.arrays import Bools, Floats, Ints
+from rslogic.learning.folds import FLATTERED
 from rslogic.learning.held_out import HeldOutRules
 from rslogic.learning.recipe import Recipe
 from rslogic.output.grids import Grid, shown
@@ -46,6 +47,7 @@ class Evaluation(Result):
         rule_counts: How many rules each fold had; `condition_counts`, their conditions.
         limited: In how many folds the limit left rules out. A sample always does.
         probabilities: A line for each row, of the classes' shares of its vote; None if too many.
+        flattered: Whether the table came with cuts that had seen the held-out decisions.
         rules: Each rule on its held-out rows, if `by_rule` asked for that.
     """
 
@@ -59,6 +61,7 @@ class Evaluation(Result):
     limited: int
     condition_counts: tuple[int, ...]
     probabilities: Floats | None
+    flattered: bool
     basis: Basis
     rules: HeldOutRules | None
 
@@ -175,6 +178,7 @@ class Evaluation(Result):
             rules += f"; partial (limit reached) in {counted(self.limited, 'fold')}"
         return [
             repr(self),
+            *[FLATTERED] * self.flattered,
             f"standard deviation over the folds {shown(stdev(self.fold_accuracies))}; "
             f"largest class {shown(self.majority)}; {rules}",
             f"balanced accuracy {shown(self.balanced_accuracy)}; kappa {shown(self.kappa)}; "
@@ -198,6 +202,7 @@ class Evaluation(Result):
             "rule_counts": self.rule_counts,
             "condition_counts": self.condition_counts,
             "limited": self.limited,
+            "flattered": self.flattered,
             "classes": list(map(value_to_json, self.classes)),
             **{name: list(each.values()) for name, each in self._by_class.items()},
             "confusion": self.confusion.tolist(),

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from rslogic.cuts.methods import discretize
 from rslogic.errors import OptionError, check_choice
+from rslogic.learning.folds import fitted_cuts
 from rslogic.learning.recipe import Binning
 from rslogic.output.phrases import counted
 from rslogic.rules.methods import METHODS
 from rslogic.runtime.run import Effort, Run
-from rslogic.selection.preparing import fitted_cuts, some, to_bin, undeclared
+from rslogic.selection.preparing import some, to_bin, undeclared
 from rslogic.table import DecisionTable
 from rslogic.table.basis import ids_of
 from rslogic.table.declaring import worst_first

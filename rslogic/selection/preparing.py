@@ -9,7 +9,7 @@ import numpy as np
 from rslogic.arrays import Codes
 from rslogic.cuts.methods import cuttable, discretize
 from rslogic.errors import check_choice
-from rslogic.learning.folds import decision_of
+from rslogic.learning.folds import FLATTERED, decision_of, fitted_cuts
 from rslogic.learning.recipe import Binning
 from rslogic.output.grids import shown
 from rslogic.output.outcome import Subject
@@ -80,9 +80,7 @@ class Preparation:
         )
         named = {
             f"binned {method}": self.measurements,
-            "cut beforehand to fit all rows, which flatters held-out figures": fitted_cuts(
-                self.given
-            ),
+            FLATTERED: fitted_cuts(self.given),
             "left out as ids": self.ids,
             "taken as categories, whatever was declared": tuple(self.given.comparisons),
         }
@@ -102,11 +100,6 @@ def to_bin(table: DecisionTable, binning: Binning) -> tuple[str, ...]:
     if binning == "auto":
         return measurements_of(undeclared(table))
     return tuple(cuttable(table)) if isinstance(binning, str) else ()
-
-
-def fitted_cuts(table: DecisionTable) -> tuple[str, ...]:
-    """The attributes whose cuts were chosen by looking at the decision."""
-    return tuple(name for name, each in table.cuttings.items() if each.method and not each.is_blind)
 
 
 def some(names: tuple[str, ...]) -> str:

@@ -10,14 +10,14 @@ import numpy as np
 
 from rslogic.arrays import Codes, Floats
 from rslogic.errors import OptionError, TooLargeError, whole_number, whole_or_none
-from rslogic.learning.folds import decision_of
+from rslogic.learning.folds import decision_of, fitted_cuts
 from rslogic.output.grids import Grid
 from rslogic.output.outcome import Subject
 from rslogic.output.phrases import counted
 from rslogic.output.records import Records
 from rslogic.runtime.run import Effort, Run
 from rslogic.selection.evidence import Gains, Sets
-from rslogic.selection.preparing import BINS, Preparation, categories, fitted_cuts
+from rslogic.selection.preparing import BINS, Preparation, categories
 from rslogic.selection.stable import LEAST_SHUFFLES
 from rslogic.table import DecisionTable
 
