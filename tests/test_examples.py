@@ -84,7 +84,7 @@ def test_huang(example):
     assert lines[-5:] == [
         "4 credible rules (missing: tolerance), complete",
         "cpu = high => value = good  (support 2/3, confidence 4/5)",
-        "price = high => value = good  (support 1/2, confidence 1)",
+        "price = high => value = good  (support 1/3, confidence 1)",
         "cpu = low => value = bad  (support 1/6, confidence 1)",
         "cpu = high & price = low => value = best  (support 1/6, confidence 1/3)",
     ]
