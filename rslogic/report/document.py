@@ -5,7 +5,7 @@ from functools import cached_property
 from html import escape
 from typing import Unpack
 
-from rslogic.errors import import_extra, whole_number
+from rslogic.errors import OptionError, import_extra, whole_number
 from rslogic.files.writing import PathLike, replacing
 from rslogic.learning.recipe import Binning
 from rslogic.output.outcome import Outcome
@@ -14,7 +14,7 @@ from rslogic.report.inquiry import investigate
 from rslogic.report.page import render
 from rslogic.report.setting import Choices, setting_of
 from rslogic.runtime.run import Effort, Run
-from rslogic.selection.preparing import BINS
+from rslogic.selection.preparing import BINS, with_given_cuts
 from rslogic.table import DecisionTable
 
 DEFAULT_TIMEOUT = 30.0  # seconds
@@ -86,5 +86,8 @@ def make_report(
         import_extra(module, "report")
     effort.setdefault("timeout", DEFAULT_TIMEOUT)
     whole_number("seed", seed, 0)
-    run, choices = Run(**effort), Choices(kind, missing, method, discretize, bins, seed)
+    if not isinstance(table, DecisionTable):
+        raise OptionError("a report is made of a DecisionTable; see read_table and from_frame")
+    table, binning = with_given_cuts(table, discretize)
+    run, choices = Run(**effort), Choices(kind, missing, method, binning, bins, seed)
     return Report(investigate(setting_of(table, choices, run), run), title)

@@ -95,8 +95,7 @@ class _Inquiry:
         return "complete"
 
     def rank(self, effort: Effort) -> str:
-        choices, setting = self.choices, self.setting
-        table = setting.unbinned if isinstance(choices.binning, str) else setting.table
+        choices, table = self.choices, self.setting.unbinned
         self.found.ranking = rank_attributes(
             table, seed=choices.seed, missing=self.gaps, bins=choices.bins, **effort
         )

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rslogic.cuts.methods import discretize
-from rslogic.errors import OptionError, check_choice
+from rslogic.errors import check_choice
 from rslogic.learning.folds import fitted_cuts
-from rslogic.learning.recipe import Binning
 from rslogic.output.phrases import counted
 from rslogic.rules.methods import METHODS
 from rslogic.runtime.run import Effort, Run
@@ -22,7 +21,7 @@ class Choices:
     missing: str | None
     """None leaves each question its own default."""
     method: str | None
-    binning: Binning
+    binning: str | None
     bins: int
     seed: int
 
@@ -56,7 +55,7 @@ class Setting:
             yield f"left out as ids, which only name the rows: {some(self.ids)}"
         if cuts:
             how = ""
-            if isinstance(binning, str) and not self.unbinned.cuts:
+            if binning and not self.unbinned.cuts:
                 even = f", up to {self.choices.bins} of about equally many rows"
                 how = even if binning == "auto" else f" by the method {binning}"
             number = counted(sum(map(len, cuts.values())), "cut")
@@ -66,8 +65,6 @@ class Setting:
 
 
 def setting_of(given: DecisionTable, choices: Choices, run: Run) -> Setting:
-    if not isinstance(given, DecisionTable):
-        raise OptionError("a report is made of a DecisionTable; see read_table and from_frame")
     if choices.method is not None:
         check_choice("method", choices.method, METHODS)
     binning = choices.binning

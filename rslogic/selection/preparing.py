@@ -14,7 +14,7 @@ from rslogic.learning.recipe import Binning
 from rslogic.output.grids import shown
 from rslogic.output.outcome import Subject
 from rslogic.output.phrases import listed
-from rslogic.relations.relation import relation_of
+from rslogic.relations.relation import check_table, relation_of
 from rslogic.runtime.run import Run
 from rslogic.table import Column, DecisionTable, apply_cuts
 from rslogic.table.basis import ids_of, measurements_of
@@ -27,7 +27,7 @@ class Preparation:
     """`given` is the user's table. With `binning` None, its columns are taken as they are."""
 
     given: DecisionTable
-    binning: Binning
+    binning: str | None
     bins: int
     missing: str
 
@@ -44,8 +44,6 @@ class Preparation:
         table = table.select(name for name in table.attributes if name not in self.ids)
         if self.missing == "drop":
             table = table.take(relation_of(table, "drop").rows)
-        if not isinstance(self.binning, str | None):  # given cuts may be the decision's too
-            table = apply_cuts(table, self.binning)
         return table
 
     @cached_property
@@ -95,11 +93,19 @@ def undeclared(table: DecisionTable) -> list[Column]:
     return [each for each in table.conditions if each.name not in table.comparisons]
 
 
-def to_bin(table: DecisionTable, binning: Binning) -> tuple[str, ...]:
+def with_given_cuts(table: DecisionTable, binning: Binning) -> tuple[DecisionTable, str | None]:
+    """The table with any cuts that the user gave, and the method for the measurements left."""
+    if isinstance(binning, str | None):
+        return table, binning
+    check_table(table)
+    return apply_cuts(table, binning), "auto"
+
+
+def to_bin(table: DecisionTable, binning: str | None) -> tuple[str, ...]:
     """Left to ourselves we bin only measurements; a method that is named gets all numbers."""
     if binning == "auto":
         return measurements_of(undeclared(table))
-    return tuple(cuttable(table)) if isinstance(binning, str) else ()
+    return tuple(cuttable(table)) if binning else ()
 
 
 def some(names: tuple[str, ...]) -> str:

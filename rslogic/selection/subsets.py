@@ -20,7 +20,7 @@ from rslogic.output.records import Records
 from rslogic.reducts.approximate.fewest import Fewest, fewest_errors
 from rslogic.runtime.run import Effort, Run, worst
 from rslogic.selection.lookup import looked_up, merged_by_class
-from rslogic.selection.preparing import BINS, Preparation, categories, some
+from rslogic.selection.preparing import BINS, Preparation, categories, some, with_given_cuts
 from rslogic.table import DecisionTable
 
 FOLDS = 10
@@ -114,7 +114,7 @@ def best_subsets(
     suggested; and `folds` is 10. Measurements are binned by `discretize`, and ids left out; with
     None, every column is taken as it is. After a time-out each size still has a set, with a bound.
     """
-    run, prepared = Run(**effort), Preparation(table, discretize, bins, missing)
+    run, prepared = Run(**effort), Preparation(*with_given_cuts(table, discretize), bins, missing)
     rows, attributes = len(prepared.table), len(prepared.table.attributes)
     whole_number("seed", seed, 0)
     folds = max(2, min(FOLDS, rows)) if folds is None else folds

@@ -24,7 +24,9 @@ def encoding(table):
 
 def main():
     for rows in (2_000, 20_000):
-        comparison = Comparison(f"Encoding uniform({rows:,}, 20, k); answers are clauses", "equality")
+        comparison = Comparison(
+            f"Encoding uniform({rows:,}, 20, k); answers are clauses", "equality"
+        )
         for values in (5, 30, 1_000, 30_000):
             table = as_table(uniform(rows, 20, values))
             equality = encoding(table)

@@ -122,7 +122,8 @@ def test_declarations_and_cuts_override_the_binning(undrawn):
         "x1",
         "x2",
     }
-    assert make_report(table, discretize={"x0": [0]}).findings.table.cuts == {"x0": (0,)}
+    cuts = make_report(table, discretize={"x0": [0]}).findings.table.cuts
+    assert cuts["x0"] == (0,) and len(cuts["x1"]) == 3
     ordered = Page(make_report(rs.declare(table, increasing="all")).html).sections
     assert "class >= 1" in ordered["rules"] and "increasing: x0" in ordered["notes"]
     table = with_columns(table, **{name: words(at, 4, 60) for at, name in enumerate("abcdef")})
