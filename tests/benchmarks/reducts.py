@@ -2,8 +2,8 @@
 
     python -m tests.benchmarks.reducts [SECONDS [FOLDER]]
 
-Rseslib gets SECONDS for each table of FOLDER. Those that take it longer are left out; they are
-the ones with the highest ratios, and with 100 seconds nearly all of them count.
+Rseslib gets SECONDS for each table of FOLDER. Those that take it longer are named and left out;
+most have the highest ratios, so more seconds give a higher mean.
 """
 
 import sys
@@ -23,18 +23,27 @@ MOST = 200_000  # reducts; Rseslib takes over a minute for 115,556
 
 def from_the_file(seconds, folder):
     table = Comparison("Reducts from the file, as tuples; warm, in process, all cores", "Rseslib")
+    ratios, unfinished, untried = {}, [], []
     for path in sorted([*folder.glob("*.arff"), *folder.glob("*.csv")]):
         load = partial(rs.read_table, path, decision=-1, drop_undecided=True)
         read = load()
-        in_reach = rs.count_reducts(read, **RSESLIB, limit=MOST, timeout=10).complete
-        peer = in_reach and peers.rseslib_reducts(read, seconds)
-        if not peer or (peer != NOT_RUN and not peer.finished):
-            print(f"{path.stem:<36} Rseslib does not finish in {seconds:g} s")
+        if rs.count_reducts(read, **RSESLIB, limit=MOST, timeout=10).status != "complete":
+            untried.append(path.stem)
             continue
+        peer = peers.rseslib_reducts(read, seconds)
         ours = best_of(lambda load=load: list(rs.find_reducts(load(), **RSESLIB)), 5)
+        if peer != NOT_RUN and not peer.finished:
+            unfinished.append(f"{path.stem} (over {peer.seconds / ours.seconds:,.0f}x)")
+            continue
         family = {frozenset(read.positions(each)) for each in ours.answer}
-        table.add(path.stem, ours._replace(answer=family), peer, 25)
-    table.mean(100)
+        if ratio := table.add(path.stem, ours._replace(answer=family), peer, 25):
+            ratios[path.stem] = ratio
+    if table.mean(100):
+        least = min(ratios, key=ratios.get)
+        print(f"Of these {len(ratios)} tables, the least is {least}, at {ratios[least]:.1f}x.")
+        print("Under 25x:", ", ".join(name for name in ratios if ratios[name] < 25) or "none")
+    print(f"Rseslib does not finish in {seconds:g} s:", ", ".join(unfinished) or "none")
+    print(f"Not tried, with over {MOST:,} reducts or over 10 s:", ", ".join(untried) or "none")
 
 
 def writing():
