@@ -83,7 +83,10 @@ class Criterion:
 
     def clauses(self, widest: int | None = None) -> Words:
         """The absorbed clauses of `demand`, or those of up to `widest`; smallest first."""
-        return self.discerner(widest).collect_all()
+        discerner = self.discerner(widest)
+        if widest is None:
+            discerner.known.find_core = lambda: self.clauses(widest=1)
+        return discerner.collect_all()
 
     def check_cnf(self, consequence: str = "") -> None:
         if not self.monotone:

@@ -27,6 +27,7 @@ SPLIT_COST = 3  # for each row in a cell
 GATHER_COST = 10  # for each row in a cell that is compared
 STEP_COST = 800_000  # of Python around one split
 SMALL_CELL = 8  # pairs a row
+FEW_ROWS = 1000  # comparing all their pairs takes less time than planning to spare some
 
 MOST_DEPTH = 48
 MOST_ENTRIES = 1 << 23
@@ -64,8 +65,12 @@ class Discerner:
     def collect_all(self, most: float = inf) -> Words:
         """Gather every clause, or give up once more than `most` are known."""
         self.run.stage, self.known.most = "building clauses", most
+        cells = Cells.among(self.rows)
         with suppress(TooManyClauses):
-            self._collect(Cells.among(self.rows), frozenset(), frozenset(), inf)
+            if len(self.rows) > FEW_ROWS:
+                self._collect(cells, frozenset(), frozenset(), inf)
+            else:
+                self.known.add_pairs(cells, sets.pack([[]], self.variables))
             self.exact = True
         return self.clauses()
 
@@ -191,12 +196,14 @@ def _too_large(cells: Cells) -> bool:
 
 
 def _distinct_by_label(relation: Relation, demand: Demand) -> Ints:
-    """One of each group of equal rows, sorted by label."""
+    """The rows sorted by label; unless they are few, only one of each group of equal ones."""
     labels = demand.labels
     if labels.max() > len(labels):
         labels = frozen(np.unique(labels, return_inverse=True)[1])
     classes = int(labels.max()) + 1
-    rows = np.flatnonzero(first_twins(relation, labels) == np.arange(len(relation)))
-    rows = rows[np.argsort(labels[rows].astype(np.min_scalar_type(classes)), kind="stable")]
+    rows = np.arange(len(relation))
+    if len(rows) > FEW_ROWS:
+        rows = rows[first_twins(relation, labels) == rows]
+    rows = rows[labels[rows].astype(np.min_scalar_type(classes)).argsort(kind="stable")]
     # Under an order the best rows demand the most, and their clauses must fill the sieve early.
     return rows if len(demand.starts) else rows[::-1].copy()

@@ -16,9 +16,10 @@ from rslogic.relations.relation import Relation
 from rslogic.runtime.run import Run
 from rslogic.runtime.tasks import each
 
-FIRST_PAIRS = 1 << 12
+FIRST_PAIRS = 1 << 13
 MOST_PAIR_WORDS = 1 << 22
 MOST_MAPPED = 26  # attributes, for a bitmap of all their sets
+MANY_CLAUSES = 30_000  # absorbing these takes longer than finding the core
 SIEVE = 256  # the smallest known clauses, which the pair kernel itself tries
 
 
@@ -33,8 +34,10 @@ class KnownClauses:
         self.widest = self.variables if widest is None else widest
         self.once = demand.mutual and relation.symmetric
         self.most = inf
+        self.find_core: Callable[[], Words] | None = None
+        """For when clauses pile up: a core whose pairs come late would absorb most of them."""
         self._absorbed, self._waiting = sets.no_sets(self.variables), list[Words]()
-        self._pairs_seen, self._pairs_mapped = 0, 8 * FIRST_PAIRS
+        self._pairs_seen, self._pairs_mapped = 0, 4 * FIRST_PAIRS
         self._bitmap: Words | None = None
 
     def absorbed(self) -> Words:
@@ -66,6 +69,10 @@ class KnownClauses:
             if len(self._absorbed) > self.most:
                 raise TooManyClauses
             self.add(clauses)
+            if self.find_core and len(self._absorbed) > MANY_CLAUSES:
+                self.add(self.find_core())
+                self.absorbed()
+                self.find_core = None
             if (
                 np.count_nonzero(sets.sizes(self._absorbed[: self.variables]) == 1)
                 == self.variables

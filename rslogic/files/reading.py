@@ -157,10 +157,12 @@ def lines_of(data: bytes) -> IO[str]:
 
 def blanked(data: bytes, lines: Collection[int]) -> bytes:
     """The text with those lines empty, so that the others keep their numbers."""
-    end = after_line(data, max(lines, default=0))
+    if not lines:
+        return data
+    end = after_line(data, max(lines))
     numbered = enumerate(data[:end].splitlines(keepends=True), 1)
     top = (line[len(line.rstrip(b"\r\n")) :] if at in lines else line for at, line in numbered)
-    return b"".join([*top, memoryview(data)[end:]]) if lines else data
+    return b"".join([*top, memoryview(data)[end:]])
 
 
 def after_line(data: bytes, line: int) -> int:

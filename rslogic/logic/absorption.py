@@ -14,6 +14,7 @@ from rslogic.runtime.run import Run
 
 WORK = 1 << 24  # index words read between two looks at the clock
 ABSORBERS = 1 << 13  # indexed, for each word of a clause up to eight
+FEW_KNOWN = 512  # clauses, which cost less to go over again than to keep apart
 _BLOCK = 64 * LANES  # clauses
 
 
@@ -35,12 +36,12 @@ def absorb(clauses: Words, variables: int, run: Run) -> Words:
 
 def merge(known: Words, clauses: Words, variables: int, run: Run) -> Words:
     """`absorb` for both together, where the `known` are absorbed already."""
+    if len(known) <= FEW_KNOWN:
+        return absorb(np.concatenate([known, clauses]), variables, run)
     new = _unabsorbed(_in_order(clauses.copy(), variables), known, variables, run)
     if not len(new):
         return known
     new = _unabsorbed(new, None, variables, run)
-    if not len(known):
-        return new
     return _in_order(np.concatenate([_unabsorbed(known, new, variables, run), new]), variables)
 
 
@@ -73,9 +74,9 @@ def _sifted(clauses: Words, by: Words | None, most: int, variables: int, run: Ru
     queue = clauses.copy() if by is None else np.concatenate([by[:most], clauses])
     # No clause absorbs another of its own size.
     sizes = sets.sizes(clauses)
-    absorbers = min(most, int(np.searchsorted(sizes, sizes[-1])) if by is None else len(by))
+    absorbers = min(most, int(sizes.searchsorted(sizes[-1])) if by is None else len(by))
     blocks = absorbers // _BLOCK + 1
-    used = np.flatnonzero(sets.to_flags(np.bitwise_or.reduce(queue)[None], variables)[0])
+    used = sets.to_flags(np.bitwise_or.reduce(queue)[None], variables)[0].nonzero()[0]
     index = _Index(
         np.zeros((blocks, LANES * max(1, variables)), np.uint64),
         np.full(blocks, ~NONE),

@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 from typing import TypeVar
 
 import numpy as np
@@ -30,9 +30,10 @@ def pack(family: Iterable[Iterable[int]], variables: int) -> Words:
     """Pack sets of positions."""
     listed = [list(each) for each in family]
     members = np.fromiter(chain.from_iterable(listed), np.int64)
-    owners = np.repeat(np.arange(len(listed)), np.fromiter(map(len, listed), np.int64))
     sets = np.zeros((len(listed), words_for(variables)), np.uint64)
-    np.bitwise_or.at(sets, (owners, members >> 6), ONE << (members & 63).astype(np.uint64))
+    if len(members):
+        owners = np.arange(len(listed)).repeat(np.fromiter(map(len, listed), np.int64))
+        np.bitwise_or.at(sets, (owners, members >> 6), ONE << (members & 63).astype(np.uint64))
     return sets
 
 
@@ -110,12 +111,28 @@ def unpack(sets: Words, names: Sequence[Name]) -> Iterator[tuple[Name, ...]]:
 
 
 def _as_tuples(sets: Words, lookup: NDArray[np.object_]) -> list[tuple[Name, ...]]:
-    flags, lengths = to_flags(sets, len(lookup)), sizes(sets)
-    members = lookup[np.flatnonzero(flags) % max(1, len(lookup))].tolist()
+    lengths = sizes(sets)
+    _list_members(plain(sets), positions := np.empty(lengths.sum(), np.int64))
+    members = lookup.take(positions).tolist()
     with _no_collection():
-        if lengths[0] and (lengths == lengths[0]).all():
-            return list(zip(*[iter(members)] * int(lengths[0]), strict=True))
-        return [tuple(members[a:b]) for a, b in pairwise([0, *np.cumsum(lengths).tolist()])]
+        if not lengths[0] or (lengths[1:] < lengths[:-1]).any():
+            return [tuple(members[a:b]) for a, b in pairwise([0, *lengths.cumsum().tolist()])]
+        # In order of size, the sets of each size can be cut off without a step of Python for each.
+        left, made = iter(members), list[tuple[Name, ...]]()
+        for size, count in enumerate(np.bincount(lengths).tolist()):
+            made += islice(zip(*[left] * size, strict=False), count) if count else ()
+        return made
+
+
+@kernel
+def _list_members(sets: Words, positions: Ints) -> None:
+    at = 0
+    for i in range(len(sets)):
+        for w in range(sets.shape[1]):
+            word = sets[i, w]
+            while word != NONE:
+                positions[at] = 64 * w + lowest(word)
+                at, word = at + 1, word & word - ONE
 
 
 @contextmanager

@@ -154,11 +154,11 @@ def _equality(attribute: int, column: Column, missing: str) -> Separator:
     if codes[codes.argmin()] >= 0:  # on a short column, several times quicker than min()
         return Separator(attribute, codes, codes, values, wild=False)
     left, right = SEMANTICS[missing](codes, values)
-    if left.max() < 0 or right.max() <= 0:
+    if values < 2 and (left.max() < 0 or right.max() <= 0):
         # It tells no rows apart, so its gaps must not make equal rows look different.
         constant = frozen(np.zeros_like(codes))
         return Separator(attribute, constant, constant, 1, wild=False)
-    return Separator(attribute, left, right, values + 1, wild=bool(left.min() < 0))
+    return Separator(attribute, left, right, values + 1, wild=left is codes)
 
 
 def _layered(equal: Separator, alike: Bools, name: str) -> Iterator[Separator]:

@@ -44,7 +44,7 @@ class Clock:
         self._deadline = self._started + (math.inf if timeout is None else float(timeout))
         self._progress = ProgressLine() if progress is True else progress
         self._next_report = [0.0]  # in lists, so that a clock's children share them
-        self._interrupted = [False]
+        self._interrupted, self._deferring = [False], [False]
 
     def child(self, share: float = 1) -> "Clock":
         """The clock of a step that may use this share of the time left."""
@@ -82,14 +82,19 @@ class Clock:
                 raise KeyboardInterrupt
             self.interrupt()
 
-        on_main_thread = threading.current_thread() is threading.main_thread()
-        if not on_main_thread or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        if (
+            self._deferring[0]  # asking for the handler is slow
+            or threading.current_thread() is not threading.main_thread()
+            or signal.getsignal(signal.SIGINT) is not signal.default_int_handler
+        ):
             yield
             return
         signal.signal(signal.SIGINT, defer)
+        self._deferring[0] = True
         try:
             yield
         finally:
+            self._deferring[0] = False
             signal.signal(signal.SIGINT, signal.default_int_handler)
 
 

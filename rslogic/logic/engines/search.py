@@ -105,6 +105,8 @@ class _Slice(Generic[Value]):
         levels = np.flatnonzero(stack.branches[: level + 1].any(axis=1))[::-1]
         chosen, candidates = stack.scratch[POSTPONED : POSTPONED + 2, None]
         postponed = int(candidates.any())
+        if not (postponed or len(levels) or started < len(cubes.formula)):
+            return []
         formulas = cubes.formula[[started - 1] * (postponed + len(levels))]
         left = Cubes(
             np.concatenate([formulas, cubes.formula[started:]]),

@@ -31,6 +31,7 @@ _SPECIAL = re.compile(r"""['"%{}]""")
 _WHOLE_CELL = re.compile(rf"""\s*+(?:{QUOTED}\s*|[^'"%{{}}]*)""")
 _PLAIN_ROW = re.compile(r"""(?:(?:^|,)\s*+(?:'[^',\\]*+'\s*+|[^'"%{},]*+))++""")
 _WORD = re.compile(rf"{QUOTED}|\S+")
+_BARE = re.compile(r"[!#-&(-~]*+")  # ASCII, with no space or quote
 _DECLARATION = re.compile(rf"({QUOTED}|[^\s{{]+)\s*(.*)", re.S)
 _NUMERIC = re.compile(r"(?:numeric|real|integer)\s*(?:[\[(].*[\])])?", re.I)
 _ENTRY = re.compile(r"([0-9]{1,9})\s+(.+)", re.S)
@@ -113,13 +114,15 @@ def _read_attribute(number: int, text: str) -> Attribute:
 
 def _with_values(attribute: Attribute, column: RawColumn) -> Attribute:
     """Weka separates values by spaces too. KEEL does not, so `a b` is one if a cell has it."""
+    if _BARE.fullmatch("".join(attribute.values)):
+        return attribute
     values = []
     for entry in attribute.values:
         words = [entry] if _WORD.fullmatch(entry) else _words(_pieces(0, entry))
         if len(words) > 1 and tidy(entry) in {unquote(tidy(text)) for text in column.texts}:
             words = [entry]
         values += [unquote(tidy(word)) for word in words]
-    return Attribute(attribute.name, attribute.type, tuple(values)) if values else attribute
+    return Attribute(attribute.name, attribute.type, tuple(values))
 
 
 def _uncommented(number: int, text: str) -> str:
@@ -252,7 +255,8 @@ def _split_regular(
         numeric = {at for at, attribute in enumerate(attributes) if attribute.type == "numeric"}
         dialect = replace(dialect, measured=measured & numeric)
     columns = bulk.split(body, 0, dialect) if len(attributes) > 1 else None
-    if columns and any(map(body.__contains__, b"'\"%{}")):
-        texts = (text for each in columns for text in each.texts)
-        return columns if all(map(_WHOLE_CELL.fullmatch, texts)) else None
+    for each in columns or ():
+        is_special = any(map("".join(each.texts).__contains__, "'\"%{}"))
+        if is_special and not all(map(_WHOLE_CELL.fullmatch, each.texts)):
+            return None
     return columns

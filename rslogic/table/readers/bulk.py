@@ -22,6 +22,7 @@ LARGE = 500_000  # bytes; below this, loading either costs more than it saves on
 SMALL = 2_000  # below this, so does calling it
 BLOCK = 1 << 22  # bytes that one thread splits at a time
 BLOCK_PER_COLUMN = 4096  # more for a wide table, where each column of a block has its overhead
+SLOTS = 1 << 11, 1 << 14, 1 << 16, 1 << 18  # for a block's texts; the last only if it is alone
 THREADS = min(os.cpu_count() or 1, 8)
 
 T = TypeVar("T")
@@ -70,7 +71,7 @@ def _split_coded(data: bytes, start: int, dialect: Dialect) -> list[RawColumn] |
     from rslogic.table.readers import coded  # reading alone need not wait for numba
 
     def split_block(block: memoryview) -> list[RawColumn] | None:
-        columns = coded.split(block, dialect.delimiter, dialect.width)
+        columns = coded.split(block, dialect.delimiter, dialect.width, slots)
         if columns is None or len(blocks) == 1:
             return columns
         return [
@@ -78,6 +79,7 @@ def _split_coded(data: bytes, start: int, dialect: Dialect) -> list[RawColumn] |
         ]
 
     blocks = list(_blocks(data, start, dialect.block))
+    slots = SLOTS[:-1] if len(blocks) > 1 else SLOTS  # Arrow joins many texts faster
     parts = list(filter(None, in_threads(split_block, blocks, len(blocks) > 1)))
     rows = sum(len(part[0].index) for part in parts)
     if len(parts) < len(blocks) or not rows:
