@@ -22,7 +22,7 @@ from rslogic.logic.shortest import (
 from rslogic.reducts import lazy
 from rslogic.reducts.approximate import trail, walker
 from rslogic.relations import across_cells, across_ranges, totals
-from rslogic.rules.probable import walk
+from rslogic.rules.probable import branches
 from rslogic.runtime import tasks
 
 ENGINES = [
@@ -65,7 +65,7 @@ def tiny_steps():
             },
             known_clauses: {"FIRST_PAIRS": 1, "MOST_PAIR_WORDS": 8, "SIEVE": 1, "MANY_CLAUSES": 1},
             lazy: {"SAMPLE": 0, "PAIRS_A_TEST": 3, "FAILURES_A_PASS": 2},
-            walk: {"WORDS_A_SLICE": 1, "RULES_A_SLICE": 2},
+            branches: {"WORDS_A_SLICE": 1, "RULES_A_SLICE": 2},
             trail: {"CLASHES_A_MEMBER": 1},
             walker: {"FIRST_WORK": 0, "MOST_WORK": 0, "MEMO_WORDS": 64, "FIRST_DEPTH": 1},
         }.items():

@@ -10,8 +10,8 @@ from rslogic.logic.lists import Lists
 from rslogic.output.outcome import check_room
 from rslogic.rules.induction import Induction
 from rslogic.rules.packed import satisfying
+from rslogic.rules.probable.branches import Batch, Branch
 from rslogic.rules.probable.goals import Conditions, aims_of
-from rslogic.rules.probable.walk import Batch, Branch
 from rslogic.rules.rule_set import RuleSet, subject_of
 from rslogic.rules.sharing import RULES_A_SECOND, fair_part
 from rslogic.runtime.tasks import spread
