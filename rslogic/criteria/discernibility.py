@@ -175,11 +175,11 @@ class Discerner:
     def _narrowest(self, agreed: Attributes, done: Attributes) -> tuple[int, Ints]:
         """How few more splits would end this node, and how much each attribute helps to that."""
         known, to_widest = self.clauses(), self.known.widest + 1 - len(done)
-        rests = known[~(known & sets.pack([agreed], self.variables)).any(axis=1)]
+        rests = sets.missed_by(known, sets.pack([agreed], self.variables))
         rests &= ~sets.pack([done], self.variables)
         if len(self._splitters) < self.variables:
             others = ~sets.pack([[each.attribute for each in self._splitters]], self.variables)
-            if len(rests) and not len(rests := rests[~(rests & others).any(axis=1)]):
+            if len(rests) and not len(rests := sets.missed_by(rests, others)):
                 return 0, np.zeros(self.variables, np.int64)
         sizes = sets.sizes(rests)
         if not len(rests) or sizes.min() >= to_widest:

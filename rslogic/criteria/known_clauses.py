@@ -62,8 +62,7 @@ class KnownClauses:
         def sieve() -> Words:
             if self._bitmap is not None:
                 return self._bitmap
-            smallest = self._absorbed[: 16 * SIEVE]
-            return smallest[~(smallest & agreed).any(axis=1)][:SIEVE]
+            return sets.missed_by(self._absorbed[: 16 * SIEVE], agreed)[:SIEVE]
 
         for clauses in self.sifted(cells, sieve):
             if len(self._absorbed) > self.most:
