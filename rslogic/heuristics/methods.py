@@ -1,7 +1,7 @@
 """The heuristics by name, and running one."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal, NamedTuple, Unpack
 
 from rslogic import measures
@@ -124,8 +124,10 @@ class Selection(Outcome):
 
     def to_grid(self) -> Grid:
         facts = {"method": self.method, "attributes": self.attributes}
-        grid = self.make_grid("steps", Step._fields, self.steps, count=len(self.steps))
-        return replace(grid, summary=[repr(self)[1:-1]], facts={**grid.facts, **facts})
+        return self.make_grid("steps", Step._fields, self.steps, count=len(self.steps), facts=facts)
+
+    def summary(self) -> list[str]:
+        return [repr(self)[1:-1]]
 
 
 def greedy_reduct(

@@ -69,7 +69,7 @@ class Implicants(writing.PackedSets, Listing[Names]):
 
     def to_grid(self) -> Grid:
         rows = ((len(each), each) for each in self)
-        return self.grid("sets", ["size", "attributes"], rows, len(self))
+        return self.make_grid("sets", ["size", "attributes"], rows, count=len(self))
 
     def to_frame(self) -> Any:
         """A pandas frame of truth values: a row a set, a column a name. `attrs` has the status."""
@@ -189,7 +189,8 @@ class Counts(writing.SetOutcome):
     def to_grid(self) -> Grid:
         spread = {"by_size": self.by_size, "by_attribute": self.by_attribute}
         bias = [] if self.complete else [_LOWER_BOUNDS]
-        return self.grid("by_size", ["size", "count"], self.by_size.items(), None, bias, spread)
+        rows = self.by_size.items()
+        return self.make_grid("by_size", ["size", "count"], rows, notes=bias, facts=spread)
 
 
 _LOWER_BOUNDS = "these are lower bounds, whose proportions depend on the order of the search"

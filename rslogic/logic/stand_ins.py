@@ -65,7 +65,7 @@ class StandIns(Outcome):
     def to_grid(self) -> Grid:
         count, why = int(np.count_nonzero(self.swaps)), [NO_SHARES] * (not self.complete)
         rows = self.exchanges()
-        return self.make_grid("exchanges", Exchange._fields, rows, count=count, summary=why)
+        return self.make_grid("exchanges", Exchange._fields, rows, count=count, notes=why)
 
     def __repr__(self) -> str:
         return f"stand-ins among {self.subject.headline(self.count, self.status)}"

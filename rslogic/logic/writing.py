@@ -6,7 +6,7 @@ waits for a long write.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from io import StringIO
 from itertools import chain
 from typing import Any
@@ -18,7 +18,7 @@ from rslogic.errors import check_choice
 from rslogic.logic import sets
 from rslogic.output import latex
 from rslogic.output.escaping import csv_cell, quoted, visible
-from rslogic.output.grids import Grid, partial_mark, shown
+from rslogic.output.grids import partial_mark, shown
 from rslogic.output.outcome import Outcome
 from rslogic.output.result import SHOWN, the_rest
 from rslogic.output.spelling import Speller
@@ -65,20 +65,7 @@ class SetOutcome(Outcome):
         return list(map(visible, lines))
 
     def fields(self) -> dict[str, Any]:
-        """The same as keys of a JSON object."""
         return {**self.subject.facts, "status": self.status, "count": self.total(), **self.facts}
-
-    def grid(
-        self,
-        key: str,
-        columns: Sequence[str],
-        rows: Iterable[Sequence[Any]],
-        count: int | None,
-        lines: Sequence[str] = (),
-        fields: Mapping[str, Any] | None = None,
-    ) -> Grid:
-        summary, facts = [*self.summary(), *lines], {**self.fields(), **(fields or {})}
-        return Grid(columns, rows, summary, facts, key, self.status, count)
 
 
 class PackedSets(SetOutcome):

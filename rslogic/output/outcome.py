@@ -132,6 +132,14 @@ class Outcome(Result):
     def epsilon(self) -> Fraction | None:
         return self.subject.epsilon
 
+    def summary(self) -> list[str]:
+        """The lines above its table."""
+        return [repr(self)]
+
+    def fields(self) -> dict[str, Any]:
+        """The same as keys of a JSON object."""
+        return self.subject.facts
+
     def make_grid(
         self,
         key: str,
@@ -139,12 +147,12 @@ class Outcome(Result):
         rows: Iterable[Sequence[Any]],
         *,
         count: int | None = None,
-        summary: Iterable[str] = (),
-        **facts: Any,
+        notes: Iterable[str] = (),
+        facts: Mapping[str, Any] | None = None,
     ) -> Grid:
         """Rows under this result's own heading, status and choices. JSON has them under `key`."""
-        facts = self.subject.facts | facts
-        return Grid(columns, rows, [repr(self), *summary], facts, key, self.status, count)
+        summary, fields = [*self.summary(), *notes], {**self.fields(), **(facts or {})}
+        return Grid(columns, rows, summary, fields, key, self.status, count)
 
 
 class Listing(Outcome, Sequence[Answer]):

@@ -63,13 +63,9 @@ class Ranking(Records[Importance]):
             *self.preparation.notes,
         ]
         facts = {"max_size": self.max_size, "shuffles": self.shuffles, "seed": self.seed}
+        rows, facts = [(*e[:-1], e.partners or None) for e in self], facts | self.preparation.facts
         return self.make_grid(
-            "attributes",
-            Importance._fields,
-            [(*each[:-1], each.partners or None) for each in self],
-            count=len(self),
-            summary=summary,
-            **facts | self.preparation.facts,
+            "attributes", Importance._fields, rows, count=len(self), notes=summary, facts=facts
         )
 
 

@@ -132,5 +132,5 @@ class Stability(Records[DynamicReduct]):
         names = "core", "by_attribute", "in_core", "rounds", "rows", "seed", "optimal", "unfinished"
         facts = {name: getattr(self, name) for name in names}
         facts |= {"count": self.shortest, "chance": self.chance and self.chance.facts}
-        columns, facts = ["share", "size", "attributes"], self.subject.facts | facts
-        return Grid(columns, rows, self.summary(), facts, "reducts", self.status, len(self))
+        columns = ["share", "size", "attributes"]
+        return self.make_grid("reducts", columns, rows, count=len(self), facts=facts)

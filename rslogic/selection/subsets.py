@@ -94,7 +94,7 @@ class Subsets(Records[Subset]):
         facts = {"folds": self.folds, "seed": self.seed, "suggested": suggested.size}
         facts["may_be_luck"] = self.may_be_luck
         more: dict[str, Any] = self.preparation.facts | facts | {"merged": self.merged}
-        return self.make_grid("subsets", Subset._fields, self.records, summary=summary, **more)
+        return self.make_grid("subsets", Subset._fields, self.records, notes=summary, facts=more)
 
 
 def best_subsets(

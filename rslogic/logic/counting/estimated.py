@@ -66,7 +66,7 @@ class Estimate(SetOutcome):
         ]
         fields = {"confidence": CONFIDENCE} | {name: getattr(self, name) for name in _FIELDS}
         columns = ["size", "attribute", "count", "share", "low", "high"]
-        return self.grid("by_size", columns, rows, None, (), fields)
+        return self.make_grid("by_size", columns, rows, facts=fields)
 
 
 _FIELDS = (
