@@ -9,7 +9,7 @@ from rslogic.report.findings import Findings
 from rslogic.rules.rule import Rule
 from rslogic.rules.rule_set import RuleSet
 from rslogic.rules.strongest import strongest_rules
-from rslogic.runtime.run import Run
+from rslogic.runtime.run import Run, worst
 
 RULES_A_CLASS = 10
 MOST_RULES = 100  # unless that leaves a class fewer than five
@@ -57,7 +57,7 @@ def class_rules(found: Findings, run: Run) -> str:
             other = search(target=value, min_confidence=halfway, **run.share(1 / 2))
             found.other_rules[value] = other
             statuses.append(other.status)
-    return next((each for each in statuses if each != "complete"), "complete")
+    return worst(statuses)
 
 
 def _class_sizes(found: Findings) -> dict[Any, int]:

@@ -14,6 +14,7 @@ from rslogic.measures import Measures
 from rslogic.output.outcome import Subject
 from rslogic.report.setting import Setting
 from rslogic.rules.rule_set import RuleSet
+from rslogic.runtime.run import worst
 from rslogic.selection.ranking import Ranking
 from rslogic.selection.stable import Stability
 from rslogic.selection.subsets import Subsets
@@ -60,8 +61,7 @@ class Findings:
     @property
     def status(self) -> str:
         """That of the part which fared worst."""
-        order = ["complete", "limit", "timeout", "interrupted"]
-        return max(self.statuses.values(), key=order.index, default="complete")
+        return worst(self.statuses.values())
 
     @property
     def optimum(self) -> Optimum:
