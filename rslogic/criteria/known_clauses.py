@@ -18,6 +18,7 @@ from rslogic.runtime.tasks import each
 
 FIRST_PAIRS = 1 << 13
 MOST_PAIR_WORDS = 1 << 22
+UNMAPPED = 1 << 18  # pairs, too few to pay for any bitmap
 MOST_MAPPED = 26  # attributes, for a bitmap of all their sets
 MANY_CLAUSES = 30_000  # absorbing these takes longer than finding the core
 SIEVE = 256  # the smallest known clauses, which the pair kernel itself tries
@@ -37,7 +38,7 @@ class KnownClauses:
         self.find_core: Callable[[], Words] | None = None
         """For when clauses pile up: a core whose pairs come late would absorb most of them."""
         self._absorbed, self._waiting = sets.no_sets(self.variables), list[Words]()
-        self._pairs_seen, self._pairs_mapped = 0, 4 * FIRST_PAIRS
+        self._pairs_seen, self._pairs_mapped = 0, UNMAPPED
         self._bitmap: Words | None = None
 
     def absorbed(self) -> Words:

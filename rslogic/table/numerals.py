@@ -10,7 +10,7 @@ EXACT = 2**53  # floats hold every integer below this
 Number = int | float
 
 _NUMBER = re.compile(r"[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?|inf|infinity)", re.A | re.I)
-_PLAIN = re.compile(r"(?:-?+(?:0|[1-9]\d{0,14}+|(?=\.))(?:\.\d++)?+,)*+", re.A)
+_PLAIN = re.compile(r"(?:-?+(?:0|[1-9]\d{0,14}+|(?=\.))(?:\.\d++)?+(?:[eE]-\d\d?+)?+,)*+", re.A)
 # Full-width digits and signs, and the typesetter's minus.
 _TO_ASCII = {ord(each) + 0xFEE0: each for each in "0123456789+-."} | {0x2212: "-"}
 _ZERO_PADDED = re.compile(r"[+-]?0\d")
@@ -37,7 +37,7 @@ def parse_number(text: str, *, padded: bool = False) -> Number | None:
 
 
 def parse_plain(texts: Sequence[str]) -> list[Number] | None:
-    """A quick way to floats, if all of `texts` are spelt as simply as 12 or -0.5."""
+    """A quick way to floats, if all of `texts` are spelt as simply as 12, -0.5 or 1e-05."""
     joined = ",".join(texts) + ","
     plain = _PLAIN.fullmatch(joined) and joined.count(",") == len(texts)
     return list(map(float, texts)) if plain else None

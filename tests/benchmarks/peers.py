@@ -249,6 +249,8 @@ def _rseslib(table, program, method, parse, timeout):
         return NOT_RUN
     command = ("java", "-cp", jar, f"rseslib.example.{program}", "-d", "None", "-r", method)
     run = _java(command, table, timeout)
+    if run.seconds < 0.5:  # or the difference from the best start-up would be mostly noise
+        run = min(run, *(_java(command, table, timeout) for _ in "12"), key=lambda r: r.seconds)
     # A job too small to show above the start-up is given a millisecond.
     seconds = max(run.seconds - _start_up(command), 0.001)
     return Run(seconds, parse(run.answer) if run.finished else None, run.finished)
@@ -264,7 +266,7 @@ def _java(command, table, timeout):
 @cache
 def _start_up(command):
     two_rows = as_table(np.array([[0, 0], [1, 1]]))
-    return min(_java(command, two_rows, None).seconds for _ in range(3))
+    return min(_java(command, two_rows, None).seconds for _ in range(5))
 
 
 def _reducts(lines):

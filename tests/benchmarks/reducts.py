@@ -9,6 +9,7 @@ most have the highest ratios, so more seconds give a higher mean.
 import sys
 from functools import partial
 from pathlib import Path
+from statistics import geometric_mean
 from tempfile import TemporaryDirectory
 
 import rslogic as rs
@@ -23,17 +24,17 @@ MOST = 200_000  # reducts; Rseslib takes over a minute for 115,556
 
 def from_the_file(seconds, folder):
     table = Comparison("Reducts from the file, as tuples; warm, in process, all cores", "Rseslib")
-    ratios, unfinished, untried = {}, [], []
+    ratios, bounds, untried = {}, {}, []
     for path in sorted([*folder.glob("*.arff"), *folder.glob("*.csv")]):
         load = partial(rs.read_table, path, decision=-1, drop_undecided=True)
         read = load()
-        if rs.count_reducts(read, **RSESLIB, limit=MOST, timeout=10).status != "complete":
+        if rs.count_reducts(read, **RSESLIB, limit=MOST, timeout=5).status != "complete":
             untried.append(path.stem)
             continue
         peer = peers.rseslib_reducts(read, seconds)
         ours = best_of(lambda load=load: list(rs.find_reducts(load(), **RSESLIB)), 5)
         if peer != NOT_RUN and not peer.finished:
-            unfinished.append(f"{path.stem} (over {peer.seconds / ours.seconds:,.0f}x)")
+            bounds[path.stem] = peer.seconds / ours.seconds
             continue
         family = {frozenset(read.positions(each)) for each in ours.answer}
         if ratio := table.add(path.stem, ours._replace(answer=family), peer, 25):
@@ -42,8 +43,11 @@ def from_the_file(seconds, folder):
         least = min(ratios, key=ratios.get)
         print(f"Of these {len(ratios)} tables, the least is {least}, at {ratios[least]:.1f}x.")
         print("Under 25x:", ", ".join(name for name in ratios if ratios[name] < 25) or "none")
-    print(f"Rseslib does not finish in {seconds:g} s:", ", ".join(unfinished) or "none")
-    print(f"Not tried, with over {MOST:,} reducts or over 10 s:", ", ".join(untried) or "none")
+    if bounds:
+        unfinished = ", ".join(f"{name} (over {bound:,.0f}x)" for name, bound in bounds.items())
+        print(f"Rseslib does not finish in {seconds:g} s: {unfinished}")
+        print(f"With those, the mean is over {geometric_mean((ratios | bounds).values()):,.1f}x.")
+    print(f"Not tried, with over {MOST:,} reducts or over 5 s:", ", ".join(untried) or "none")
 
 
 def writing():

@@ -170,7 +170,7 @@ def _rank_measurements(numbers: list[Number], raw: RawColumn) -> tuple[Sequence[
     floats = np.concatenate([np.array(numbers, float), *raw.numbers])
     distinct, ranks = np.unique(floats, return_inverse=True)
     distinct += 0  # turns -0.0 into 0.0
-    whole = all((part == part.round()).all() for part in (distinct[:100], distinct))
+    whole = all((part == np.rint(part)).all() for part in (distinct[:100], distinct))
     return pack(distinct.astype(np.int64) if whole else distinct), ranks
 
 
