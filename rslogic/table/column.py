@@ -126,12 +126,25 @@ def compact(name: str, codes: Codes, values: Sequence[Any], numeric: bool) -> Co
     return Column(name, recode(codes, np.cumsum(used) - 1), values, numeric)
 
 
+def rank_numbers(numbers: NDArray[Any]) -> tuple[NDArray[Any], Codes]:
+    """The distinct numbers, ascending, and the position of each number among them.
+
+    With `np.unique`, a tall file of floats takes a fifth longer to read (tests/benchmarks/tall.py).
+    """
+    order = numbers.argsort()
+    ascending, is_first = numbers.take(order), np.ones(len(numbers), bool)
+    np.not_equal(ascending[1:], ascending[:-1], out=is_first[1:])
+    ranks = np.empty(len(numbers), np.int32)
+    ranks[order] = is_first.cumsum(dtype=np.int32) - 1
+    return ascending.compress(is_first) + 0, ranks  # adding 0 turns -0.0 into 0.0
+
+
 def column_from_numbers(name: str, numbers: NDArray[Any], known: Any = True) -> Column:
     """A column of an array's numbers. NaN is missing, as are the rows that `known` leaves out."""
     known = known & (numbers == numbers)
     codes = np.full(len(numbers), LOST, np.int32)
-    values, codes[known] = np.unique(numbers[known], return_inverse=True)
-    return Column(name, codes, pack(values + 0), len(values) > 0)  # adding 0 turns -0.0 into 0.0
+    values, codes[known] = rank_numbers(numbers[known])
+    return Column(name, codes, pack(values), len(values) > 0)
 
 
 def is_number(value: object) -> bool:

@@ -54,7 +54,7 @@ def check_damaged(name, seed, monkeypatch):
         patch.setattr(bulk, "is_worthwhile", lambda data: True)
         patch.setattr(bulk, "BLOCK", rng.choice([1, 30, 1000]))
         patch.setattr(bulk, "BLOCK_PER_COLUMN", 1)
-        patch.setattr(bulk, "SLOTS", rng.choice([[2, 2], [4, 256, 256]]))  # 2 leaves it to Arrow
+        patch.setattr(coded, "SLOTS", rng.choice([[2], [4, 256]]))  # 2 leaves it to Arrow
         assert outcome(text, **options) == expected, (text, options)
 
 
@@ -82,11 +82,11 @@ def test_many_measurements_in_bulk(monkeypatch):
     assert read(text + "0.5,007,y\n").conditions[1].cell(-1) == "007"
 
 
-@pytest.mark.parametrize("slots", [bulk.SLOTS, [64, 64]])
+@pytest.mark.parametrize("slots", [coded.SLOTS, [64]])
 def test_many_words_in_bulk(slots, monkeypatch):
     rng = random.Random(0)
     words = ["".join(rng.choices("aaaaaaaab-é", k=rng.randint(1, 26))) + "a" for _ in range(400)]
-    monkeypatch.setattr(bulk, "SLOTS", slots)
+    monkeypatch.setattr(coded, "SLOTS", slots)
     monkeypatch.setattr(bulk, "is_worthwhile", lambda data: True)
     rows = [tuple(rng.choices(words, k=3)) for _ in range(9000)]
     monkeypatch.setattr(bulk, "BLOCK", 30_000)
@@ -100,7 +100,7 @@ def test_coded_text_splits_as_strings_do():
         text = "".join(rng.choices(["a", "-", "\v", "é", "abcdefg", ",", ",", "\n", "\r"], k=9))
         rows = [line.split(",") for line in text.replace("\r", "\n").split("\n") if line]
         width = len(rows[0]) if rows else 1
-        columns = coded.split(memoryview(text.encode()), ",", width, [4, 64])
+        columns = coded.split(memoryview(text.encode()), ",", width)
         if any(len(row) != width for row in rows):
             assert columns is None
         else:

@@ -1,4 +1,4 @@
-"""Splitting a regular body of delimited text: by our kernel if it is coded, else by Arrow.
+"""Splitting a regular body of delimited text in blocks: by our kernel if coded, else by Arrow.
 
 This is only a short cut. On anything irregular it gives up, and the format's own strict reader
 either copes or names the line. Calls that make pyarrow import pandas (`array`, `to_numpy`) are
@@ -8,7 +8,8 @@ avoided, since that import outlasts most reads.
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count
 from typing import Any, TypeVar
 
@@ -22,13 +23,13 @@ LARGE = 500_000  # bytes; below this, loading either costs more than it saves on
 SMALL = 2_000  # below this, so does calling it
 BLOCK = 1 << 22  # bytes that one thread splits at a time
 BLOCK_PER_COLUMN = 4096  # more for a wide table, where each column of a block has its overhead
-SLOTS = 1 << 11, 1 << 14, 1 << 16, 1 << 18  # for a block's texts; the last only if it is alone
 THREADS = min(os.cpu_count() or 1, 8)
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-_LINE_END = re.compile(rb"[\r\n]")
+_LINE_END = re.compile(rb"[\r\n]+")
+_NOT_NUMBERS = RawColumn([], np.empty(0, np.int8))  # for one that only began as measurements
 _files_read = count()
 
 
@@ -41,9 +42,9 @@ class Dialect:
     decimal: str | None = "."
     measured: frozenset[int] = frozenset()  # columns that seem to be mostly distinct numbers
 
-    @property
-    def block(self) -> int:
-        return max(BLOCK, BLOCK_PER_COLUMN * self.width)
+
+class _IrregularError(Exception):
+    """The text is not for this short cut."""
 
 
 def is_worthwhile(data: bytes) -> bool:
@@ -61,97 +62,101 @@ def in_threads(work: Callable[[T], R], items: Sequence[T], worthwhile: bool) -> 
 
 
 def split(data: bytes, start: int, dialect: Dialect) -> list[RawColumn] | None:
-    """The raw columns of data[start:], or None unless every row has the dialect's width."""
-    quoted = dialect.quoted and data.find(b'"', start) >= 0
-    columns = None if quoted or dialect.measured else _split_coded(data, start, dialect)
-    return columns or _split_with_arrow(memoryview(data)[start:], dialect, quoted)
+    """The raw columns of data[start:], or None unless every row has the dialect's width.
 
-
-def _split_coded(data: bytes, start: int, dialect: Dialect) -> list[RawColumn] | None:
-    from rslogic.table.readers import coded  # reading alone need not wait for numba
-
-    def split_block(block: memoryview) -> list[RawColumn] | None:
-        columns = coded.split(block, dialect.delimiter, dialect.width, slots)
-        if columns is None or len(blocks) == 1:
-            return columns
-        return [
-            RawColumn(each.texts, each.index.astype(index_type(each.texts))) for each in columns
-        ]
-
-    blocks = list(_blocks(data, start, dialect.block))
-    slots = SLOTS[:-1] if len(blocks) > 1 else SLOTS  # Arrow joins many texts faster
-    parts = list(filter(None, in_threads(split_block, blocks, len(blocks) > 1)))
-    rows = sum(len(part[0].index) for part in parts)
-    if len(parts) < len(blocks) or not rows:
+    Arrow could take it whole, but then needs up to twice the memory, and for measurements a third
+    more time (tests/benchmarks/tall.py).
+    """
+    dialect = replace(dialect, quoted=dialect.quoted and data.find(b'"', start) >= 0)
+    blocks = list(_blocks(data, start, dialect))
+    work = partial(_split_block, dialect=dialect, alone=len(blocks) == 1)
+    try:
+        parts = in_threads(work, blocks, len(blocks) > 1)
+    except _IrregularError:
+        return None
+    if worded := {at for at in dialect.measured for part in parts if part[at] is _NOT_NUMBERS}:
+        del parts
+        return split(data, start, replace(dialect, measured=dialect.measured - worded))
+    if not (rows := sum(len(part[0].index) for part in parts)):
         return None
     check_shape(rows, dialect.width)
     return in_threads(_join, list(zip(*parts, strict=True)), True) if parts[1:] else parts[0]
 
 
-def _blocks(data: bytes, start: int, size: int) -> Iterator[memoryview]:
+def _blocks(data: bytes, start: int, dialect: Dialect) -> Iterator[memoryview]:
+    """Pieces that end at the end of a line, outside quotes."""
+
+    def line_end(at: int) -> int:
+        return found.end() if (found := _LINE_END.search(data, at)) else len(data)
+
     while start < len(data):
-        found = _LINE_END.search(data, start + size)
-        stop = found.end() if found else len(data)
+        stop = line_end(start + max(BLOCK, BLOCK_PER_COLUMN * dialect.width))
+        quotes = data.count(b'"', start, stop) if dialect.quoted else 0
+        while quotes % 2 and stop < len(data):
+            before, stop = stop, line_end(data.find(b'"', stop) + 1 or len(data))
+            quotes += data.count(b'"', before, stop)
         yield memoryview(data)[start:stop]
         start = stop
 
 
-def _join(pieces: Sequence[RawColumn]) -> RawColumn:
-    seen: dict[str, int] = {}
-    slots = [[seen.setdefault(text, len(seen)) for text in piece.texts] for piece in pieces]
-    texts = list(seen)
-    renumbered = (
-        np.array(new, index_type(texts)).take(piece.index)
-        for new, piece in zip(slots, pieces, strict=True)
-    )
-    return RawColumn(texts, np.concatenate(list(renumbered)))
+def _split_block(block: memoryview, dialect: Dialect, alone: bool) -> list[RawColumn]:
+    columns = None
+    if not (dialect.quoted or dialect.measured):
+        from rslogic.table.readers import coded  # only now is numba worth waiting for
+
+        columns = coded.split(block, dialect.delimiter, dialect.width)
+    columns = columns or _split_with_arrow(block, dialect)
+    for each in () if alone else columns:  # all blocks are held at once
+        each.index = each.index.astype(index_type(each.texts), copy=False)
+    return columns
 
 
-def _split_with_arrow(body: memoryview, dialect: Dialect, quoted: bool) -> list[RawColumn] | None:
-    if quoted and not _quotes_hold_cells(body, dialect.delimiter):
-        return None
-    chunked = _read(body, dialect, quoted)
-    if chunked is None:
-        return None
-    check_shape(len(chunked[0]), dialect.width)
-
-    def column(at: int) -> RawColumn:
-        chunks, chunked[at] = chunked[at], None  # free each as soon as it is converted
-        cells = chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks()
-        if at in dialect.measured:
-            if parsed := measurements.parse(cells, dialect.marks, dialect.decimal):
-                return parsed
-            cells = cells.dictionary_encode()
-        texts, index = cells.dictionary.to_pylist(), measurements.view(cells.indices, np.int32)
-        if quoted:  # a line may end inside a cell
-            texts = [text.replace("\r\n", "\n").replace("\r", "\n") for text in texts]
-        return RawColumn(texts, index.astype(index_type(texts)) if len(body) > BLOCK else index)
-
-    return in_threads(column, range(dialect.width), len(body) > BLOCK)
-
-
-def _read(body: memoryview, dialect: Dialect, quoted: bool) -> list[Any] | None:
+def _split_with_arrow(block: memoryview, dialect: Dialect) -> list[RawColumn]:
     import pyarrow as pa
     from pyarrow import csv
 
-    coded, size = pa.dictionary(pa.int32(), pa.string()), dialect.block
+    quoted, coded = dialect.quoted, pa.dictionary(pa.int32(), pa.string())
+    if quoted and not _quotes_hold_cells(block, dialect.delimiter):
+        raise _IrregularError
     types = {
         str(at): pa.string() if at in dialect.measured else coded for at in range(dialect.width)
     }
     try:
         table = csv.read_csv(
-            pa.BufferReader(body),
-            csv.ReadOptions(
-                column_names=list(types), use_threads=len(body) > size, block_size=size
-            ),
+            pa.BufferReader(block),
+            csv.ReadOptions(column_names=list(types), use_threads=False, block_size=len(block) + 1),
             csv.ParseOptions(
                 delimiter=dialect.delimiter, quote_char=quoted and '"', newlines_in_values=quoted
             ),
             csv.ConvertOptions(check_utf8=False, column_types=types),
         )
     except pa.ArrowInvalid:
-        return None
-    return table.columns if table.num_rows else None
+        raise _IrregularError from None
+
+    def column(at: int, chunks: Any) -> RawColumn:
+        cells = chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks()
+        if at in dialect.measured:
+            return measurements.parse(cells, dialect.marks, dialect.decimal) or _NOT_NUMBERS
+        texts = cells.dictionary.to_pylist()
+        if quoted:  # a line may end inside a cell
+            texts = [text.replace("\r\n", "\n").replace("\r", "\n") for text in texts]
+        return RawColumn(texts, measurements.view(cells.indices, np.int32))
+
+    if not table.num_rows:
+        raise _IrregularError
+    return [column(*each) for each in enumerate(table.columns)]
+
+
+def _join(pieces: Sequence[RawColumn]) -> RawColumn:
+    seen: dict[str, int] = {}
+    slots = [[seen.setdefault(text, len(seen)) for text in piece.texts] for piece in pieces]
+    texts = list(seen)
+    indexes = [
+        np.array([*new, -1], index_type(texts)).take(piece.index)
+        for new, piece in zip(slots, pieces, strict=True)
+    ]
+    numbers = [part for piece in pieces for part in piece.numbers]
+    return RawColumn(texts, np.concatenate(indexes), numbers)
 
 
 def _quotes_hold_cells(body: memoryview, delimiter: str) -> bool:

@@ -12,7 +12,7 @@ import numpy as np
 
 from rslogic.errors import InputError
 from rslogic.files.limits import LIMITS, check_limit
-from rslogic.table.column import DONT_CARE, LOST, Column, is_number, pack, recode
+from rslogic.table.column import DONT_CARE, LOST, Column, is_number, pack, rank_numbers, recode
 from rslogic.table.numerals import (
     EXACT,
     Number,
@@ -168,8 +168,7 @@ def _rank(
 
 def _rank_measurements(numbers: list[Number], raw: RawColumn) -> tuple[Sequence[Any], Any]:
     floats = np.concatenate([np.array(numbers, float), *raw.numbers])
-    distinct, ranks = np.unique(floats, return_inverse=True)
-    distinct += 0  # turns -0.0 into 0.0
+    distinct, ranks = rank_numbers(floats)
     whole = all((part == np.rint(part)).all() for part in (distinct[:100], distinct))
     return pack(distinct.astype(np.int64) if whole else distinct), ranks
 

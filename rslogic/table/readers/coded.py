@@ -5,7 +5,6 @@ longer to read, which the ratios to pandas and HPIValid cannot spare (tests/benc
 nor can those to Rseslib spare its fixed cost (tests/benchmarks/reducts.py).
 """
 
-from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -15,6 +14,8 @@ from numpy.typing import NDArray
 from rslogic.arrays import Codes, Words
 from rslogic.compiled import NONE, ONE, inline, kernel, lowest
 from rslogic.table.readers.raw import RawColumn
+
+SLOTS = 1 << 11, 1 << 14, 1 << 16, 1 << 18  # of the hash table; half full, it starts afresh
 
 _FULL, _RAGGED = -1, -2
 _NEWLINE = ord("\n")
@@ -33,20 +34,15 @@ class _Cells(NamedTuple):
     """How many texts each column has."""
 
 
-def split(
-    block: memoryview, delimiter: str, width: int, slots: Sequence[int]
-) -> list[RawColumn] | None:
-    """The raw columns of whole lines; None if one has another width, or too many texts differ.
-
-    The hash table has each number of `slots` in turn, a power of two, until they fill under half.
-    """
+def split(block: memoryview, delimiter: str, width: int) -> list[RawColumn] | None:
+    """The raw columns of whole lines; None if one has another width, or too many texts differ."""
     text = b"".join([block, b"\n" * 8]).replace(b"\r", b"\n")  # empty lines do not count
     chars, gap = np.frombuffer(text, np.uint8), ord(delimiter)
     words = np.ndarray(len(text) - 7, "<u8", text, strides=1)  # one at every byte
     most = min(int(np.count_nonzero(chars == _NEWLINE)), len(text) // width)
     numbers, starts = np.empty((2, width, most), np.int32)
     cells = _Cells(numbers, starts, np.empty(width, np.int32))
-    for size in slots:
+    for size in SLOTS:
         rows = _number(words, gap, np.zeros((size, 2), np.uint64), cells)
         if rows != _FULL:
             break
