@@ -30,3 +30,11 @@ def grouped(codes: NDArray[np.integer]) -> list[Ints]:
     """For each code that occurs, from the lowest up, its positions."""
     order = np.argsort(codes, kind="stable")
     return np.split(order, np.flatnonzero(np.diff(codes[order])) + 1) if len(order) else []
+
+
+def tally(keys: Ints, bound: int) -> tuple[Ints, Ints]:
+    """The distinct keys, which are below `bound`, and how often each occurs."""
+    if bound > 4 * len(keys):
+        return np.unique(keys, return_counts=True)
+    counts = np.bincount(keys)
+    return (distinct := np.flatnonzero(counts)), counts[distinct]

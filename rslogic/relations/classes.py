@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from rslogic.arrays import Bools, Codes, Ints, places_in_runs
+from rslogic.arrays import Bools, Codes, Ints, places_in_runs, tally
 from rslogic.relations.across_cells import across_cells
 from rslogic.relations.across_ranges import across_ranges
 from rslogic.relations.cells import codes_of, first_equal
@@ -157,7 +157,7 @@ def counts_under(
     is_first = first == np.arange(len(relation))
     leaders, groups = np.flatnonzero(is_first), (np.cumsum(is_first, dtype=np.int32) - 1)[first]
     all_keys, bound = groups.astype(np.int64) * classes + labels, len(leaders) * classes
-    keys, counts = _tally(all_keys, bound)
+    keys, counts = tally(all_keys, bound)
     if of is not None:
         groups = groups[of]
     partition = all(each.is_partition for each in separators)
@@ -183,13 +183,6 @@ def counts_under(
 
 def _starts(groups: Ints) -> Ints:
     return np.flatnonzero(np.diff(groups, prepend=-1, append=-1))
-
-
-def _tally(keys: Ints, bound: int) -> tuple[Ints, Ints]:
-    if bound > 4 * len(keys):
-        return np.unique(keys, return_counts=True)
-    counts = np.bincount(keys)
-    return (distinct := np.flatnonzero(counts)), counts[distinct]
 
 
 def _look_up(keys: Ints, values: Ints, wanted: Ints, bound: int) -> Ints:

@@ -86,15 +86,18 @@ class Findings:
         """The count of all reducts, or else its estimate. An unfinished count would mislead."""
         if self.counts is not None and self.counts.complete:
             return self.counts
-        listed = self.reducts.counts() if self.reducts and self.reducts.complete else None
-        if listed is not None and self.max_size is None:
+        listed = self.reducts.counts() if self.reducts else None
+        if listed is not None and listed.complete and self.max_size is None:
             return listed
         if self.estimate is None or self.estimate.count is None:
             return None
         merged = copy(self.estimate)
-        if listed is not None:  # the sizes that were listed need no estimate
-            merged.by_size = dict(sorted((merged.by_size | listed.by_size).items()))
-            merged.size_intervals = merged.size_intervals | {
-                size: (count, count) for size, count in listed.by_size.items()
-            }
+        by_size, intervals = dict(merged.by_size), dict(merged.size_intervals)
+        # The page lists some reducts, and no estimate of their size may say less.
+        for size, count in listed.by_size.items() if listed is not None else ():
+            figures = by_size.get(size, 0), *intervals.get(size, (0, 0))
+            is_whole = listed is not None and listed.complete
+            by_size[size], low, high = (count if is_whole else max(count, each) for each in figures)
+            intervals[size] = low, high
+        merged.by_size, merged.size_intervals = dict(sorted(by_size.items())), intervals
         return merged

@@ -86,6 +86,19 @@ def test_a_count_out_of_reach_gives_way_to_an_estimate(monkeypatch, undrawn, roo
     assert (found.stand_ins is not None) == (room > 1)
 
 
+def test_no_estimate_is_below_the_number_of_reducts_listed(monkeypatch, undrawn):
+    def too_low(*arguments, **options):
+        estimate = rs.estimate_reducts(*arguments, **options)
+        estimate.exact, estimate.by_size = False, dict.fromkeys(estimate.by_size, 0)
+        return estimate
+
+    monkeypatch.setattr(inquiry, "count_reducts", cut_short)
+    monkeypatch.setattr(inquiry, "estimate_reducts", too_low)
+    monkeypatch.setattr(inquiry, "MOST_WORDS", 2)
+    found = make_report(random_table(25, 14)).findings
+    assert not found.reducts.complete and found.family.by_size[found.optimum.size] == 2
+
+
 def test_a_whole_list_makes_up_for_an_unfinished_count(monkeypatch, undrawn):
     monkeypatch.setattr(inquiry, "count_reducts", cut_short)
     table = random_table(25, 14)

@@ -5,7 +5,7 @@ Equal clauses may only be merged with their counts, and absorbed only within one
 
 import numpy as np
 
-from rslogic.arrays import Int32s, Ints, Words
+from rslogic.arrays import Int32s, Ints, Words, tally
 from rslogic.criteria.criterion import Criterion
 from rslogic.errors import TooLargeError
 from rslogic.logic import sets
@@ -27,8 +27,8 @@ def clauses_of_pairs(criterion: Criterion) -> tuple[Words, Ints]:
     cells = Cells.among(np.argsort(demand.labels, kind="stable"))
 
     def counted(piece: Stretch) -> tuple[Words, Ints]:
-        clauses = _compare(criterion, demand, cells, piece, once)
-        return _merged([(clauses, np.full(len(clauses), 1 + once))])
+        clauses, counts = _distinct(_compare(criterion, demand, cells, piece, once), variables)
+        return clauses, counts * (1 + once)
 
     criterion.run.stage, most = "building clauses", PAIR_WORDS_AT_ONCE // sets.words_for(variables)
     parts = [(sets.no_sets(variables), np.zeros(0, np.int64))]
@@ -52,7 +52,7 @@ def clauses_of_rows(criterion: Criterion) -> tuple[Words, Ints, Int32s]:
         found = [_compare(criterion, outward, Cells(own, everyone), Stretch(0, 0, 1, size))]
         if inward is not None:
             found += [_compare(criterion, inward, Cells(everyone, own), Stretch(0, 0, size, size))]
-        return x, absorb(np.concatenate(found), variables, criterion.run)
+        return x, absorb(_distinct(np.concatenate(found), variables)[0], variables, criterion.run)
 
     criterion.run.stage, found, total = "building clauses", dict[int, Words](), 0
     for x, clauses in each(keeping, rows, criterion.run):
@@ -67,6 +67,14 @@ def _compare(
 ) -> Words:
     planes, variables = planes_of(criterion.relation), len(criterion.names)
     return pair_clauses(planes, cells, demand, once, sets.no_sets(variables), variables, piece)
+
+
+def _distinct(clauses: Words, variables: int) -> tuple[Words, Ints]:
+    """With their counts. A clause that is one number needs no indirect sort, or none at all."""
+    if variables > 62:
+        return _merged([(clauses, np.ones(len(clauses), np.int64))])
+    keys, counts = tally(clauses[:, 0].view(np.int64), 1 << variables)
+    return keys.view(np.uint64)[:, None], counts
 
 
 def _merged(parts: list[tuple[Words, Ints]]) -> tuple[Words, Ints]:
