@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rslogic.arrays import Bools, Ints, Words
-from rslogic.compiled import NONE, ONE, bit_of, kernel, lowest, plain, popcount
+from rslogic.compiled import NONE, ONE, bit_of, counters, kernel, lanes, lowest, plain, popcount
 
 Name = TypeVar("Name")
 
@@ -85,10 +85,19 @@ def without(sets: Words, others: Words) -> Words:
 
 def occurrences(sets: Words, variables: int) -> Ints:
     """How many of the sets hold each variable."""
-    total = np.zeros(variables, np.int64)
-    for chunk in in_chunks(sets):
-        total += to_flags(chunk, variables).sum(axis=0, dtype=np.int32)
-    return total
+    totals = np.zeros((sets.shape[1], 64), np.int64)
+    _occurrences(plain(sets), totals)
+    return totals.reshape(-1)[:variables]
+
+
+@kernel
+def _occurrences(sets: Words, totals: Ints) -> None:
+    for first in range(0, len(sets), counters.MOST):
+        for w in range(sets.shape[1]):
+            small = lanes.splat(NONE)
+            for i in range(first, min(first + counters.MOST, len(sets))):
+                small = counters.count(small, sets[i, w], 1)
+            counters.spill(small, totals[w])
 
 
 def supersets(sets: Words, variables: int) -> Words:
