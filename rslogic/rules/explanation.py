@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
+from math import inf
 from typing import Any, Unpack
 
 import numpy as np
@@ -26,6 +27,8 @@ from rslogic.rules.rule_set import RuleSet
 from rslogic.rules.values import condition_text, premise_text, value_text
 from rslogic.runtime.run import Options, Run
 from rslogic.table import DecisionTable, value_to_json
+
+WRITTEN_A_SECOND = 100_000  # rules
 
 _quoted = lru_cache(4096)(value_text)
 
@@ -166,6 +169,10 @@ def explain_rules(
     For "credible", `row` is the position of a block in `find_blocks`.
     """
     run = Run.searching(**options)
+    if run.limit is None and (left := run.clock.left) < inf:
+        # Finding rules is far quicker than spelling them out, which the time-out must cover too.
+        options["limit"] = int(WRITTEN_A_SECOND * max(1, left))
+        run = Run.searching(**options)
     induction = pose(table, method, missing, run, min_support, min_confidence, target, where)
     if (source := METHODS[induction.method].seeds) is None:
         raise OptionError(

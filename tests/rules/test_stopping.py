@@ -34,3 +34,12 @@ def test_an_explanation_stops_too():
     assert "partial (interrupted)" in "".join(explanation.preview())
     with pytest.raises(rs.OutOfTimeError):
         rs.explain_rules(table, 0, timeout=0)
+
+
+def test_a_time_out_bounds_how_much_an_explanation_has_to_write(monkeypatch):
+    monkeypatch.setattr("rslogic.rules.explanation.WRITTEN_A_SECOND", 0.01)
+    table = as_table(uniform(40, 16, 3))
+    explanation = rs.explain_rules(table, 0, timeout=550)
+    assert len(explanation.derivations[0].rules) == 5
+    assert "partial (limit reached)" in "".join(explanation.lines())
+    assert rs.explain_rules(table, 0, timeout=550, limit=10**6).status == "complete"
