@@ -91,13 +91,16 @@ class Findings:
             return listed
         if self.estimate is None or self.estimate.count is None:
             return None
-        merged = copy(self.estimate)
-        by_size, intervals = dict(merged.by_size), dict(merged.size_intervals)
-        # The page lists some reducts, and no estimate of their size may say less.
-        for size, count in listed.by_size.items() if listed is not None else ():
-            figures = by_size.get(size, 0), *intervals.get(size, (0, 0))
-            is_whole = listed is not None and listed.complete
-            by_size[size], low, high = (count if is_whole else max(count, each) for each in figures)
-            intervals[size] = low, high
-        merged.by_size, merged.size_intervals = dict(sorted(by_size.items())), intervals
-        return merged
+        return self.estimate if listed is None else _reconciled(self.estimate, listed)
+
+
+def _reconciled(estimate: Estimate, listed: Counts) -> Estimate:
+    """The page lists some reducts, and no estimate of their size may say less."""
+    by_size, intervals = dict(estimate.by_size), dict(estimate.size_intervals)
+    for size, count in listed.by_size.items():
+        figures = by_size.get(size, 0), *intervals.get(size, (0, 0))
+        by_size[size], low, high = (count if listed.complete else max(count, f) for f in figures)
+        intervals[size] = low, high
+    merged = copy(estimate)
+    merged.by_size, merged.size_intervals = dict(sorted(by_size.items())), intervals
+    return merged

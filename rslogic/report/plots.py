@@ -75,7 +75,7 @@ def plot_frequency(
     for label, colour, wanted in [("in every reduct", NAVY, True), ("others", BLUE, False)]:
         if rows := [at for at, name in enumerate(names) if (name in core) == wanted]:
             bars = ax.barh(rows, [shares[at] for at in rows], 0.72, color=colour, label=label)
-            labels = [_percent(held[names[at]], total) for at in rows]
+            labels = [whole_percent(held[names[at]], total) for at in rows]
             ax.bar_label(bars, labels, padding=3, fontsize="small")
     name_rows(ax, names)
     ax.set_xlim(0, max(shares, default=0) * 1.09 or 100)
@@ -109,7 +109,9 @@ def plot_stand_ins(
     mesh = ax.pcolormesh(edges, edges, cells, cmap="Blues", vmin=0, vmax=top, ec="white", lw=0.6)
     if len(names) <= 12:
         for i, j in np.argwhere(shares):
-            label = _percent(int(found.swaps[chosen[i], chosen[j]]), int(found.held[chosen[i]]))
+            label = whole_percent(
+                int(found.swaps[chosen[i], chosen[j]]), int(found.held[chosen[i]])
+            )
             colour = "white" if shares[i, j] > 0.6 * top else "black"
             ax.text(j, i, label, ha="center", va="center", color=colour, fontsize="small")
     name_rows(ax, names)
@@ -195,7 +197,7 @@ def counts_of(reducts: Counts | Estimate | Implicants) -> Counts | Estimate:
     return reducts.counts()
 
 
-def _percent(part: int, whole: int) -> str:
+def whole_percent(part: float, whole: int = 1) -> str:
     """0 and 100 mean none and all, so nothing is rounded to them."""
     rounded = round(100 * part / whole)
     return {0: "<1", 100: ">99"}.get(rounded, str(rounded)) if 0 < part < whole else str(rounded)

@@ -14,7 +14,7 @@ from rslogic.measures import Measures
 from rslogic.output.grids import Grid
 from rslogic.output.phrases import counted
 from rslogic.report.findings import Findings
-from rslogic.report.plots import is_exact
+from rslogic.report.plots import is_exact, whole_percent
 from rslogic.selection.preparing import some
 from rslogic.selection.ranking import Ranking
 from rslogic.selection.subsets import Subset, Subsets
@@ -30,9 +30,7 @@ def number(count: int) -> str:
 
 
 def percent(share: Any) -> str:
-    """0% and 100% mean none and all, so nothing is rounded to them."""
-    rounded = round(100 * share)
-    return {0: "<1%", 100: ">99%"}.get(rounded, f"{rounded}%") if 0 < share < 1 else f"{rounded}%"
+    return f"{whole_percent(share)}%"
 
 
 def chance(p_value: float | None) -> str:

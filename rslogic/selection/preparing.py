@@ -15,6 +15,7 @@ from rslogic.output.grids import shown
 from rslogic.output.outcome import Subject
 from rslogic.output.phrases import listed
 from rslogic.relations.relation import check_table, relation_of
+from rslogic.relations.separators import GAPLESS
 from rslogic.runtime.run import Run
 from rslogic.table import Column, DecisionTable, apply_cuts
 from rslogic.table.basis import ids_of, measurements_of
@@ -39,7 +40,7 @@ class Preparation:
     def table(self) -> DecisionTable:
         """The rows and attributes that take part, not yet binned."""
         decision_of(self.given)
-        check_choice("semantics for counting errors", self.missing, ("value", "drop"))
+        check_choice("semantics for counting errors", self.missing, GAPLESS)
         table = replace(self.given, comparisons={})
         table = table.select(name for name in table.attributes if name not in self.ids)
         if self.missing == "drop":
